@@ -43,6 +43,13 @@ typedef struct nf_box {
     double max[3];
 } nf_box;
 
+/// An affine map: the rows of a 3 x 4 matrix, whose last column is the translation.
+typedef struct nf_transform {
+    double rows[3][4];
+} nf_transform;
+
+#define NF_IDENTITY ((nf_transform){{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}})
+
 typedef struct nf_interval {
     double low, high;
 } nf_interval;

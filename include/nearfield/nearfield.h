@@ -21,5 +21,6 @@
 #include <nearfield/raster.h>
 #include <nearfield/render.h>
 #include <nearfield/space.h>
+#include <nearfield/world.h>
 
 #endif

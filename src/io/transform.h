@@ -4,13 +4,6 @@
 
 #include "base/geometry.h"
 
-/// The rows of a 3 x 4 matrix.
-typedef struct nf_transform {
-    double rows[3][4];
-} nf_transform;
-
-#define NF_IDENTITY ((nf_transform){{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}})
-
 /// Translation, rotation (a quaternion: x, y, z, w) and scale.
 typedef struct nf_placement {
     double parts[3][4];

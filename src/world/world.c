@@ -1,0 +1,207 @@
+// The container: volumes, and instances that come, move and go.
+#include "world/world.h"
+
+#include "base/error.h"
+#include "base/parallel.h"
+
+#include <string.h>
+
+nf_world *nf_world_create(const nf_host *host, nf_error *error)
+{
+    const nf_allocator *allocator = &nf_host_or_default(host)->allocator;
+    nf_world *world = nf_allocate(allocator, 1, sizeof *world, error);
+    if (world)
+        *world = (nf_world){.field = {.methods = &nf_world_methods, .dimension = 3},
+                            .allocator = *allocator,
+                            .first_free = -1,
+                            .tree = NF_EMPTY_TREE};
+    return world;
+}
+
+void nf_world_free(nf_world *world)
+{
+    if (!world)
+        return;
+    nf_allocator allocator = world->allocator;
+    for (int volume = 0; volume < world->volume_count; volume++)
+        nf_field_free(world->volumes[volume]);
+    nf_release(&allocator, (void *)world->volumes);
+    nf_release(&allocator, world->slots);
+    nf_release(&allocator, world->tree.nodes);
+    nf_release(&allocator, world);
+}
+
+nf_field *nf_world_field(nf_world *world)
+{
+    return &world->field;
+}
+
+nf_world *nf_field_world(const nf_field *field)
+{
+    return field && field->methods == &nf_world_methods ? (nf_world *)(uintptr_t)field : NULL;
+}
+
+/// Moves `count` items to an array with room for `capacity`. On failure, keeps the old one.
+static void *regrow(nf_world *world, void *items, int count, int capacity, size_t size,
+                    nf_error *error)
+{
+    void *grown = nf_allocate(&world->allocator, (size_t)capacity, size, error);
+    if (grown && items) {
+        memcpy(grown, items, (size_t)count * size);
+        nf_release(&world->allocator, items);
+    }
+    return grown;
+}
+
+static bool make_room_for_volume(nf_world *world, nf_error *error)
+{
+    if (world->volume_count < world->volume_capacity)
+        return true;
+    if (world->volume_count == NF_MAX_VOLUMES)
+        return NF_FAIL(error, NF_ERROR_LIMIT, "a world holds at most %d volumes", NF_MAX_VOLUMES);
+    int capacity = nf_max_int(16, 2 * world->volume_capacity);
+    void *volumes = regrow(world, (void *)world->volumes, world->volume_count, capacity,
+                           sizeof(nf_field *), error);
+    if (!volumes)
+        return false;
+    world->volumes = (nf_field **)volumes;
+    world->volume_capacity = capacity;
+    return true;
+}
+
+int nf_world_add_volume(nf_world *world, nf_field *volume, nf_error *error)
+{
+    bool fits = volume && volume->dimension == 3;
+    if (!fits)
+        nf_error_set(error, NF_ERROR_ARGUMENT, "a world's volumes must be sparse volumes");
+    if (!fits || !make_room_for_volume(world, error)) {
+        nf_field_free(volume);
+        return -1;
+    }
+    world->volumes[world->volume_count] = volume;
+    return world->volume_count++;
+}
+
+int nf_world_volume_count(const nf_world *world)
+{
+    return world->volume_count;
+}
+
+const nf_field *nf_world_volume(const nf_world *world, int volume)
+{
+    return volume >= 0 && volume < world->volume_count ? world->volumes[volume] : NULL;
+}
+
+static bool make_room_for_instance(nf_world *world, nf_error *error)
+{
+    if (world->instance_count < world->slot_capacity)
+        return true;
+    if (world->instance_count == NF_MAX_INSTANCES)
+        return NF_FAIL(error, NF_ERROR_LIMIT, "a world holds at most %d instances",
+                       NF_MAX_INSTANCES);
+    int count = world->slot_count, capacity = nf_max_int(16, 2 * count);
+    nf_world_slot *slots = regrow(world, world->slots, count, capacity, sizeof *slots, error);
+    if (!slots)
+        return false;
+    world->slots = slots;
+    nf_tree_node *nodes =
+        regrow(world, world->tree.nodes, count, capacity, 2 * sizeof *nodes, error);
+    if (!nodes)
+        return false;
+    world->tree.nodes = nodes;
+    world->slot_capacity = capacity;
+    return true;
+}
+
+static void update_bounds(nf_world *world)
+{
+    const nf_tree *tree = &world->tree;
+    world->field.bounds = tree->root == NF_NO_NODE ? (nf_box){0} : tree->nodes[tree->root].box;
+}
+
+static void place(nf_world *world, int instance, const nf_world_slot *slot)
+{
+    world->slots[instance] = *slot;
+    nf_tree_insert(&world->tree, instance, &slot->stance.box);
+    update_bounds(world);
+}
+
+static void lift(nf_world *world, int instance)
+{
+    nf_tree_remove(&world->tree, instance);
+    update_bounds(world);
+}
+
+static bool prepare_slot(const nf_world *world, int volume, const nf_transform *transform,
+                         nf_world_slot *slot, nf_error *error)
+{
+    if (!nf_world_volume(world, volume))
+        return NF_FAIL(error, NF_ERROR_ARGUMENT, "there is no volume %d; the world has %d", volume,
+                       world->volume_count);
+    if (!transform)
+        return NF_FAIL(error, NF_ERROR_ARGUMENT, "an instance's transform must not be NULL");
+    *slot = (nf_world_slot){.instance = {volume, *transform}};
+    return nf_stance_of(transform, &world->volumes[volume]->bounds, &slot->stance, error);
+}
+
+int nf_world_add(nf_world *world, int volume, const nf_transform *transform, nf_error *error)
+{
+    nf_world_slot slot;
+    if (!prepare_slot(world, volume, transform, &slot, error) ||
+        !make_room_for_instance(world, error))
+        return -1;
+    int instance = world->first_free;
+    if (instance < 0)
+        instance = world->slot_count++;
+    else
+        world->first_free = world->slots[instance].next_free;
+    world->instance_count++;
+    place(world, instance, &slot);
+    return instance;
+}
+
+static bool check_instance(const nf_world *world, int instance, nf_error *error)
+{
+    return nf_world_instance(world, instance) ||
+           NF_FAIL(error, NF_ERROR_ARGUMENT, "there is no instance %d, or it was removed",
+                   instance);
+}
+
+bool nf_world_move(nf_world *world, int instance, const nf_transform *transform, nf_error *error)
+{
+    nf_world_slot slot;
+    if (!check_instance(world, instance, error) ||
+        !prepare_slot(world, world->slots[instance].instance.volume, transform, &slot, error))
+        return false;
+    lift(world, instance);
+    place(world, instance, &slot);
+    return true;
+}
+
+bool nf_world_remove(nf_world *world, int instance, nf_error *error)
+{
+    if (!check_instance(world, instance, error))
+        return false;
+    lift(world, instance);
+    world->slots[instance] = (nf_world_slot){.instance.volume = -1, .next_free = world->first_free};
+    world->first_free = instance;
+    world->instance_count--;
+    return true;
+}
+
+int nf_world_instance_count(const nf_world *world)
+{
+    return world->instance_count;
+}
+
+int nf_world_instance_end(const nf_world *world)
+{
+    return world->slot_count;
+}
+
+const nf_placed_volume *nf_world_instance(const nf_world *world, int instance)
+{
+    bool exists = instance >= 0 && instance < world->slot_count &&
+                  world->slots[instance].instance.volume >= 0;
+    return exists ? &world->slots[instance].instance : NULL;
+}
