@@ -1,6 +1,7 @@
 # nearfield_core: every layer above the file formats. It needs only libc, libm and threads.
 
-set(core_folders base field outline raster mesh render formula language)
+set(core_folders base portable field outline raster mesh formula language emit world text surface
+                 render)
 list(TRANSFORM core_folders REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/src/\\1/*.c"
      OUTPUT_VARIABLE core_patterns)
 file(GLOB core_sources CONFIGURE_DEPENDS ${core_patterns})
@@ -13,14 +14,13 @@ add_library(nearfield_core STATIC ${core_sources})
 target_include_directories(nearfield_core PUBLIC include PRIVATE src)
 target_link_libraries(nearfield_core PUBLIC Threads::Threads m)
 
-# The library of shapes is compiled in as text.
-file(GLOB embedded CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/library/*.glsl)
-list(PREPEND embedded ${PROJECT_SOURCE_DIR}/src/language/builtins.glsl)
-set(embedded_source ${PROJECT_BINARY_DIR}/embedded_library.c)
-add_custom_command(OUTPUT ${embedded_source} DEPENDS ${embedded} cmake/Embed.cmake VERBATIM
-                   COMMAND ${CMAKE_COMMAND} -DOUTPUT=${embedded_source} "-DFILES=${embedded}"
-                           -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
-target_sources(nearfield_core PRIVATE ${embedded_source})
+# A folder's own build.cmake says what else it needs, such as text to compile in.
+include(${CMAKE_CURRENT_LIST_DIR}/Embed.cmake)
+list(TRANSFORM core_patterns REPLACE "\\*\\.c$" build.cmake OUTPUT_VARIABLE script_patterns)
+file(GLOB folder_scripts CONFIGURE_DEPENDS ${script_patterns})
+foreach(script ${folder_scripts})
+  include(${script})
+endforeach()
 
 # Each *_simd.c file is compiled once for each instruction set: see src/base/isa.h.
 function(nearfield_add_kernels isa)

@@ -20,7 +20,9 @@ build() {
 # build_and_test FOLDER [CMAKE_OPTION...]
 build_and_test() {
     need_build_packages libcmocka-dev python3 python3-venv python3-openvdb openscenegraph libnvtt-bin
-    need_packages libegl1 libgl1 libgl1-mesa-dri glslang-tools spirv-cross librsvg2-bin
+    need_packages libegl1 libgl1 libgl1-mesa-dri glslang-tools spirv-cross librsvg2-bin \
+        fonts-dejavu-core fonts-noto-cjk libvulkan1 mesa-vulkan-drivers chromium \
+        ocl-icd-libopencl1 pocl-opencl-icd
     need_venv build/venv tests/python/requirements.txt
     build "$@" -DNEARFIELD_TESTS=ON
     ctest --test-dir "$1" --parallel "$JOBS" --output-on-failure --no-tests=error

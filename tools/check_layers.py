@@ -11,6 +11,7 @@ PUBLIC = "include/nearfield"
 ROWS = [
     [PUBLIC],
     ["src/base"],
+    ["src/portable"],
     ["src/field"],
     ["src/outline"],
     ["src/raster"],
@@ -31,7 +32,10 @@ SYSTEM = re.compile(
     r"|dlfcn|fcntl|pthread|sched|strings|unistd|sys/\w+|io|malloc|process|windows)\.h"
 )
 INTRINSICS = re.compile(r"(\w*intrin|arm_\w+|cpuid)\.h")
-LIBRARIES_OUTSIDE_IO = {("src/cli", "jansson.h")}  # It prints the --json report.
+LIBRARIES_OUTSIDE_IO = {
+    ("src/cli", "jansson.h"),  # It prints the --json report.
+    ("src/gpu", "CL/cl.h"),
+}
 
 INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^>"]+)[>"]')
 

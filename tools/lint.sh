@@ -56,7 +56,7 @@ lint_shell() {
 lint_tidy() {
     need_packages clang clang-tidy
     CC=clang with_all_sources configure build/lint/tidy
-    # All but the generated library text, which does not exist before a build.
-    run-clang-tidy -quiet -j "$JOBS" -p build/lint/tidy '^(?!.*embedded_library)' 2>&1 |
+    # All but the embedded text, which does not exist before a build.
+    run-clang-tidy -quiet -j "$JOBS" -p build/lint/tidy '^(?!.*/embedded_nf_)' 2>&1 |
         sed -E 's/\x1b\[[0-9;]*m//g; /^[0-9]+ warnings? generated|^clang-tidy.* -p=/d'
 }

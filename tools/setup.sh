@@ -10,6 +10,10 @@ have_program() {
     command -v "$1" >/dev/null
 }
 
+have_library() {
+    PATH=$PATH:/sbin ldconfig -p | grep -F "$1" >/dev/null
+}
+
 compiles() {
     echo '#include <stdio.h>
           int main(void) { return 0; }' | "$@" -x c - -o /dev/null 2>/dev/null
@@ -24,6 +28,14 @@ have_package() {
     libdeflate-dev | libgif-dev | libjpeg-dev | libpng-dev | libzstd-dev)
         pkg-config --exists "${1%-dev}" 2>/dev/null
         ;;
+    libfreetype-dev) pkg-config --exists freetype2 2>/dev/null ;;
+    opencl-c-headers) pkg-config --exists OpenCL-Headers 2>/dev/null ;;
+    ocl-icd-libopencl1) have_library libOpenCL.so.1 ;;
+    pocl-opencl-icd) [[ -f /etc/OpenCL/vendors/pocl.icd ]] ;;
+    fonts-dejavu-core) [[ -f /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf ]] ;;
+    fonts-noto-cjk) [[ -f /usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc ]] ;;
+    libvulkan1) have_library libvulkan.so.1 ;;
+    mesa-vulkan-drivers) compgen -G '/usr/share/vulkan/icd.d/lvp_icd*' >/dev/null ;;
     libopenexr-dev) pkg-config --exists OpenEXR 2>/dev/null ;;
     librsvg2-dev) pkg-config --exists librsvg-2.0 2>/dev/null ;;
     librsvg2-bin) have_program rsvg-convert ;;
@@ -32,8 +44,8 @@ have_package() {
     python3-openvdb) /usr/bin/python3 -c 'import pyopenvdb' 2>/dev/null ;;
     openscenegraph) have_program osgconv ;;
     libnvtt-bin) have_program nvddsinfo ;;
-    libegl1) PATH=$PATH:/sbin ldconfig -p | grep libEGL.so.1 >/dev/null ;;
-    libgl1) PATH=$PATH:/sbin ldconfig -p | grep libGL.so.1 >/dev/null ;;
+    libegl1) have_library libEGL.so.1 ;;
+    libgl1) have_library libGL.so.1 ;;
     libgl1-mesa-dri) compgen -G '/usr/lib*/*/dri/swrast_dri.so' >/dev/null ;;
     glslang-tools) have_program glslangValidator ;;
     assimp-utils) have_program assimp ;;
@@ -74,7 +86,8 @@ need_compiler() {
 # Also installs any further packages that it is given, in the same step.
 need_build_packages() {
     need_compiler pkg-config libassimp-dev libdeflate-dev libgif-dev libjansson-dev libjpeg-dev \
-        libopenexr-dev libpng-dev librsvg2-dev libzstd-dev "$@"
+        libopenexr-dev libpng-dev librsvg2-dev libzstd-dev libfreetype-dev libharfbuzz-dev \
+        opencl-c-headers "$@"
 }
 
 # need_venv FOLDER REQUIREMENTS. The copy of the requirements marks a finished install.

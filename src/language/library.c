@@ -24,9 +24,10 @@ static void index_function(nf_compiler *c, nf_place start, const char *notes)
 
 void nf_library_start(nf_compiler *c)
 {
-    for (const nf_text_file *file = nf_embedded_files; file->path; file++) {
+    for (const nf_embedded *file = nf_library_files; file->name; file++) {
         uint16_t index = (uint16_t)c->files.count;
-        NF_APPEND(c, c->files, *file);
+        nf_text_file text = {file->name, file->text, file->length, .is_library = true};
+        NF_APPEND(c, c->files, text);
         const char *notes = NULL;
         for (const char *line = file->text; *line; line += *line == '\n') {
             if (*line >= 'a' && *line <= 'z')

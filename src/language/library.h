@@ -2,10 +2,11 @@
 #ifndef NF_LANGUAGE_LIBRARY_H
 #define NF_LANGUAGE_LIBRARY_H
 
+#include "base/embedded.h"
 #include "language/syntax.h"
 
-/// Made by cmake/Embed.cmake. The first is builtins.glsl, and the last has no path.
-extern const nf_text_file nf_embedded_files[];
+/// The first is builtins.glsl.
+extern const nf_embedded nf_library_files[];
 
 /// Finds where each function starts. Nothing is lexed until it is called.
 void nf_library_start(nf_compiler *c);
