@@ -1,0 +1,31 @@
+// The templates' vocabulary in HLSL, where a lane is one float.
+#define NF_INLINE
+#define NF_NOTHING
+#define NF_STRUCT(name) struct name
+#define lanes float
+#define lanes3 float3
+#define lane_mask bool
+
+float lanes_splat(float a) { return a; }
+float lanes_min(float a, float b) { return min(a, b); }
+float lanes_max(float a, float b) { return max(a, b); }
+float lanes_abs(float a) { return abs(a); }
+float lanes_sqrt(float a) { return sqrt(a); }
+float lanes_floor(float a) { return floor(a); }
+float lanes_positive(float a) { return max(a, 0.0); }
+bool lanes_less(float a, float b) { return a < b; }
+bool lanes_less_equal(float a, float b) { return a <= b; }
+bool lanes_both(bool a, bool b) { return a && b; }
+bool lanes_either(bool a, bool b) { return a || b; }
+float lanes_select(bool mask, float a, float b) { return mask ? a : b; }
+
+float3 lanes3_make(float x, float y, float z) { return float3(x, y, z); }
+float3 lanes3_splat(float x, float y, float z) { return float3(x, y, z); }
+float3 lanes3_add(float3 a, float3 b) { return a + b; }
+float3 lanes3_subtract(float3 a, float3 b) { return a - b; }
+float3 lanes3_scale(float3 a, float factor) { return a * factor; }
+float lanes3_dot(float3 a, float3 b) { return dot(a, b); }
+float3 lanes3_cross(float3 a, float3 b) { return cross(a, b); }
+float3 lanes3_min(float3 a, float3 b) { return min(a, b); }
+float3 lanes3_max(float3 a, float3 b) { return max(a, b); }
+float3 lanes3_select(bool mask, float3 a, float3 b) { return mask ? a : b; }
