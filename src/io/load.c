@@ -8,6 +8,8 @@
 #include "io/svg.h"
 #include "io/volume.h"
 
+#include <nearfield/font.h>
+
 nf_load_options nf_load_defaults(void)
 {
     return (nf_load_options){.sign = NF_SIGN_AUTO};
@@ -58,6 +60,13 @@ static nf_field *load_any(const char *path, const nf_load_options *options, nf_e
     if (!nf_input_open(&input, path, error))
         return NULL;
     nf_input_close(&input);
+    if (nf_is_font_path(path)) {
+        nf_error_set(
+            error, NF_ERROR_INPUT,
+            "a font is many shapes, not one field; bake its glyphs with `nearfield atlas`, "
+            "or open it with nf_font_open");
+        return NULL;
+    }
     nf_error_set(error, NF_ERROR_INPUT,
                  "unknown file type; use a mesh (" NF_MESH_EXTENSIONS "), "
                  "a formula (.glsl, .hlsl, .json or .vm), an image (.svg, .png, .jpg or .npy) or a "

@@ -3,9 +3,10 @@
 #ifndef NF_IO_SVG_LIBRARY_H
 #define NF_IO_SVG_LIBRARY_H
 
+#include "io/shared_library.h"
+
 #include <cairo-svg.h>
 #include <librsvg/rsvg.h>
-#include <nearfield/base.h>
 
 #define NF_SVG_FUNCTIONS(X)                                                                        \
     X(cairo_create)                                                                                \
@@ -32,12 +33,9 @@
     X(rsvg_handle_set_dpi)
 
 typedef struct nf_svg_library {
-#define NF_DECLARE_MEMBER(name) __typeof__(name) *(name);
-    NF_SVG_FUNCTIONS(NF_DECLARE_MEMBER)
-#undef NF_DECLARE_MEMBER
+    NF_SVG_FUNCTIONS(NF_FUNCTION_MEMBER)
 } nf_svg_library;
 
-/// The libraries stay open: GLib's types cannot be unloaded.
 bool nf_svg_library_open(nf_svg_library *library, nf_error *error);
 
 #endif
