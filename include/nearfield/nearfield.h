@@ -5,6 +5,7 @@
 #include <nearfield/asset.h>
 #include <nearfield/bake.h>
 #include <nearfield/base.h>
+#include <nearfield/bricks.h>
 #include <nearfield/cutout.h>
 #include <nearfield/engine.h>
 #include <nearfield/field.h>

@@ -96,7 +96,8 @@ struct nf_field {
     /// It gains nothing from being restricted, and fills blocks a row at a time without touching
     /// their padding, so a bake may give it the grid itself to write to.
     bool fills_rows;
-    bool tiles; ///< It repeats beyond its bounds, which a bake therefore keeps exactly.
+    bool is_distance; ///< It is known to change no faster than a point moves.
+    bool tiles;       ///< It repeats beyond its bounds, which a bake therefore keeps exactly.
 };
 
 /// A cheaper field that is valid only in `box`, or NULL on failure. It lives in `scratch`, borrows

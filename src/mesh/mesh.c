@@ -35,6 +35,7 @@ static void make_view(mesh *made, const nf_mesh_options *options)
     *view =
         (nf_mesh_view){.field = {.methods = &methods, .dimension = 3, .bounds = made->given.bounds},
                        .mesh = &made->repaired};
+    view->field.is_distance = true;
     if (options->sign != NF_SIGN_NONE)
         view->thickness = options->thickness > 0 ? options->thickness : -1;
     const nf_surface *sheets = &made->repaired.sheets;
