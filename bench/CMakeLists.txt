@@ -22,3 +22,5 @@ if(NEARFIELD_EMBREE)
   # Embree needs the newer C++ runtime that is installed beside it.
   target_link_options(embree_driver PRIVATE "LINKER:-rpath-link,${NEARFIELD_EMBREE}/lib")
 endif()
+
+include(glyphs.cmake)

@@ -6,11 +6,23 @@ import sys
 from fnmatch import fnmatchcase
 
 from bench import machine, measure
-from bench.cases import accuracy, bake, command, dirty, formula, memory, points, raster, render, svg
+from bench.cases import (
+    accuracy,
+    bake,
+    command,
+    dirty,
+    formula,
+    glyphs,
+    memory,
+    points,
+    raster,
+    render,
+    svg,
+)
 from bench.figures import TABLE_HEAD, Case
 from bench.meshes import MissingDataError
 
-MODULES = [bake, points, command, dirty, memory, accuracy, formula, raster, render, svg]
+MODULES = [bake, points, command, dirty, memory, accuracy, formula, raster, render, svg, glyphs]
 CASES: list[Case] = [case for module in MODULES for case in module.CASES]
 
 

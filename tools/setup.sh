@@ -34,6 +34,7 @@ have_package() {
     pocl-opencl-icd) [[ -f /etc/OpenCL/vendors/pocl.icd ]] ;;
     fonts-dejavu-core) [[ -f /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf ]] ;;
     fonts-noto-cjk) [[ -f /usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc ]] ;;
+    fonts-lohit-deva) [[ -d /usr/share/fonts/truetype/lohit-devanagari ]] ;;
     libvulkan1) have_library libvulkan.so.1 ;;
     mesa-vulkan-drivers) compgen -G '/usr/share/vulkan/icd.d/lvp_icd*' >/dev/null ;;
     libopenexr-dev) pkg-config --exists OpenEXR 2>/dev/null ;;
@@ -87,7 +88,7 @@ need_compiler() {
 need_build_packages() {
     need_compiler pkg-config libassimp-dev libdeflate-dev libgif-dev libjansson-dev libjpeg-dev \
         libopenexr-dev libpng-dev librsvg2-dev libzstd-dev libfreetype-dev libharfbuzz-dev \
-        opencl-c-headers "$@"
+        libfribidi-dev opencl-c-headers "$@"
 }
 
 # need_venv FOLDER REQUIREMENTS. The copy of the requirements marks a finished install.
@@ -103,15 +104,21 @@ need_venv() {
 }
 
 EMBREE_PREFIX=$PWD/build/peers/embree
+MSDFGEN_PREFIX=$PWD/build/peers/msdfgen
 
-# Debian 12 has only Embree 3. Returns 1, having said why, if there is no way to get Embree 4.
-need_embree() {
-    [[ -d $EMBREE_PREFIX/include/embree4 ]] && return
+# need_conda PREFIX NAME VERSION. Returns 1, having said why, if there is no way to get it.
+need_conda() {
+    compgen -G "$1/conda-meta/$2-$3*" >/dev/null && return
     if ! have_program micromamba; then
-        echo "Embree 4 is installed from conda-forge by micromamba, which is not on PATH." >&2
+        echo "$2 is installed from conda-forge by micromamba, which is not on PATH." >&2
         return 1
     fi
-    echo "Installing Embree into $EMBREE_PREFIX"
-    micromamba create --quiet --yes --prefix "$EMBREE_PREFIX" --channel conda-forge embree=4.4.1 ||
-        fail "micromamba could not install Embree"
+    echo "Installing $2 into $1"
+    micromamba create --quiet --yes --prefix "$1" --channel conda-forge "$2=$3" ||
+        fail "micromamba could not install $2"
+}
+
+# Debian 12 has only Embree 3.
+need_embree() {
+    need_conda "$EMBREE_PREFIX" embree 4.4.1
 }

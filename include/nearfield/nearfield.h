@@ -10,6 +10,7 @@
 #include <nearfield/engine.h>
 #include <nearfield/field.h>
 #include <nearfield/file.h>
+#include <nearfield/font.h>
 #include <nearfield/formula.h>
 #include <nearfield/graph.h>
 #include <nearfield/grid.h>

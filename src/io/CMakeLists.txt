@@ -5,7 +5,7 @@ pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET assimp jansson libgif libdefl
 # Its pkg-config file would bring in the C++ libraries too, which slow every start.
 find_package(OpenEXR 3.1 REQUIRED)
 # Only their headers: each library is opened when a file needs it.
-pkg_check_modules(ON_DEMAND REQUIRED librsvg-2.0>=2.52 cairo-svg freetype2 harfbuzz>=4.0)
+pkg_check_modules(ON_DEMAND REQUIRED librsvg-2.0>=2.52 cairo-svg freetype2 harfbuzz>=4.0 fribidi)
 
 file(GLOB io_sources CONFIGURE_DEPENDS *.c)
 add_library(nearfield STATIC ${io_sources})

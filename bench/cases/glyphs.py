@@ -1,0 +1,109 @@
+"""Glyph tiles: their speed and their likeness to the glyph, beside msdfgen's and FreeType's."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from bench import figures
+from bench.figures import Case, Figure
+from bench.machine import DRIVERS, SHARED_DATA, THREADS
+from bench.measure import median_seconds, run
+from bench.meshes import MissingDataError
+
+METHOD = (
+    "glyphs: tiles of range 4. Our time includes reading the outline. msdfgen's does not, and it "
+    "runs without overlap support, which is its fastest for these fonts. FreeType's is that of its "
+    "faster renderer. Wrong pixels are those of a 32 px MSDF rebuilt at 16x (bilinear, median) "
+    "against FreeType's unhinted raster; msdfgen's figure is the better of its two ways, on the "
+    "same glyphs. A speck is a patch of them that does not touch the outline."
+)
+
+
+@dataclass(frozen=True)
+class Glyphs:
+    """Every `step`-th code point from `first` to `last` or, if `last` is 0, glyph of the font."""
+
+    font: Path
+    weight: int = 0
+    first: int = 0
+    last: int = 0
+    step: int = 1
+
+
+DEJAVU = Path("/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf")
+SANS_CJK = Path("/usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc")
+SERIF_CJK = SANS_CJK.with_name("NotoSerifCJK-Regular.ttc")
+VARIABLE = SHARED_DATA / "flat" / "fonts"
+
+IDEOGRAPHS = Glyphs(SANS_CJK, first=0x4E00, last=0x9FFF)
+TIMED = {"latin": Glyphs(DEJAVU, first=0x21, last=0x24F), "cjk": replace(IDEOGRAPHS, step=50)}
+WHOLE_FONTS = {
+    "dejavu": Glyphs(DEJAVU),
+    "noto-sans-cjk": Glyphs(SANS_CJK),
+    "noto-serif-cjk": Glyphs(SERIF_CJK),
+    **{
+        f"{name.lower()}-{weight}": Glyphs(VARIABLE / f"{name}-VF.ttf", weight)
+        for name in ("Outfit", "Nunito", "JetBrainsMono")
+        for weight in (200, 400, 700)
+    },
+}
+
+
+def drive(
+    side: str, task: str, method: str, glyphs: Glyphs, size: int = 32, threads: int = THREADS
+) -> list[float]:
+    """What a driver prints: see drivers/glyphs.h."""
+    if not glyphs.font.is_file():
+        raise MissingDataError(f"there is no {glyphs.font}")
+    driver = DRIVERS / f"glyphs_{side}_driver"
+    chosen = glyphs.font, glyphs.weight, size, glyphs.first, glyphs.last, glyphs.step
+    return [float(word) for word in run([driver, threads, task, method, *chosen]).split()]
+
+
+def seconds(
+    side: str, method: str, glyphs: Glyphs, size: int = 32, threads: int = THREADS
+) -> float:
+    return median_seconds(lambda: drive(side, "time", method, glyphs, size, threads)[1])
+
+
+def speed(glyphs: Glyphs, size: int) -> list[Figure]:
+    time = partial(seconds, glyphs=glyphs, size=size)
+    freetype, renderer = min((time("freetype", name), name) for name in ("sdf", "bsdf"))
+    return [
+        figures.speed("MSDF", time("nearfield", "msdf"), "msdfgen", time("msdfgen", "plain"), 20),
+        figures.speed("SDF", time("nearfield", "sdf"), f"FreeType {renderer}", freetype, 5),
+    ]
+
+
+def wrong_share(side: str, method: str, glyphs: Glyphs) -> float:
+    _, ink, wrong, *_ = drive(side, "picture", method, glyphs)
+    return wrong / ink
+
+
+def likeness(glyphs: Glyphs) -> list[Figure]:
+    count, ink, wrong, specks, deepest, _ = drive("nearfield", "picture", "msdf", glyphs)
+    # msdfgen would take minutes over a whole CJK font, so both sides get a sample of that too.
+    sample = replace(glyphs, step=1 + int(count) // 7000 * 5)
+    ours = wrong_share("nearfield", "msdf", sample) if sample.step > 1 else wrong / ink
+    peer = min(wrong_share("msdfgen", method, sample) for method in ("plain", "scanline"))
+    what = f"wrong pixels, of ink ({wrong / ink:.2%} over all {count:,.0f} glyphs)"
+    distance = drive("nearfield", "distance", "mtsdf", glyphs)[-1]
+    return [
+        Figure(what, "≤ peer", ours <= peer, f"{ours:.2%}", f"msdfgen {peer:.2%}"),
+        figures.at_most("specks and holes", specks, 0, "{:.0f}"),
+        figures.at_most("deepest wrong pixel", deepest, 1, "{:.2f} px"),
+        figures.at_most("true distance, worst error", distance, 0.05, "{:.3f} px"),
+    ]
+
+
+CASES = [
+    *(
+        Case(f"glyphs/speed/{name}/{size}", partial(speed, glyphs, size))
+        for name, glyphs in TIMED.items()
+        for size in (32, 64)
+    ),
+    *(
+        Case(f"glyphs/likeness/{name}", partial(likeness, font))
+        for name, font in WHOLE_FONTS.items()
+    ),
+]
