@@ -122,8 +122,9 @@ static double interpolate_median(const nf_grid *grid, const place at[3], double 
     return middle;
 }
 
-static double margin_of(const view *self, int axis, int side)
+double nf_grid_margin(const nf_field *field, int axis, int side)
 {
+    const view *self = (const view *)field;
     _Atomic double *known = (_Atomic double *)&self->margins[axis][side];
     double margin = *known;
     if (margin >= 0)
@@ -148,7 +149,7 @@ static double extend(const view *self, const place at[3], double value, double g
     double push[3];
     for (int axis = 0; axis < 3; axis++) {
         double beyond = at[axis].beyond;
-        double margin = beyond != 0 ? margin_of(self, axis, beyond > 0) : 0;
+        double margin = beyond != 0 ? nf_grid_margin(&self->field, axis, beyond > 0) : 0;
         squared += beyond * beyond + 2 * fabs(beyond) * margin;
         push[axis] = beyond + copysign(margin, beyond);
     }

@@ -23,4 +23,8 @@ bool nf_grid_check_texels(const nf_grid *grid, nf_error *error);
 /// Readies the grid for use as a field, once its texels are written.
 void nf_grid_finish(nf_grid *grid);
 
+/// For a grid's field: how far at least its surface keeps from the outermost samples on the low (0)
+/// or high (1) side of an axis.
+double nf_grid_margin(const nf_field *field, int axis, int side);
+
 #endif

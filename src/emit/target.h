@@ -1,0 +1,24 @@
+// The targets. To add one, define its nf_target, declare it below and list it in targets.c.
+#ifndef NF_EMIT_TARGET_H
+#define NF_EMIT_TARGET_H
+
+#include "emit/language.h"
+
+struct nf_target {
+    nf_shader_target shown;
+    const nf_language *language;  ///< Says which names are reserved, even if no code is printed.
+    const char *reserved;         ///< Optional: more words, each between spaces.
+    const char *parameter_prefix; ///< Optional: starts the names of parameters and textures.
+    const char *time;             ///< Optional: the engine's name for the time in seconds.
+    const char *sampler;          ///< Optional: the name of the sampler of the texture $a.
+    bool inlines;                 ///< Its drafts have no calls.
+    bool textures_run_up;         ///< The engine puts the bottom row of a 2D texture at v = 0.
+    const char *texture_extensions[2]; ///< For floats in 2D and 3D.
+    /// Builds on the draft and puts the whole text. To report a failure it fails the draft.
+    void (*write)(nf_draft *draft, nf_chars *text);
+};
+
+extern const nf_target nf_glsl_target, nf_hlsl_target, nf_wgsl_target, nf_c_target,
+    nf_opencl_target;
+
+#endif

@@ -1,0 +1,40 @@
+#include "io/system.h"
+
+#include <nearfield/file.h>
+#include <nearfield/shader_file.h>
+#include <string.h>
+
+static nf_engine engine_of(const nf_shader_target *target)
+{
+    static const char *const starts[] = {
+        [NF_ENGINE_UNREAL] = "unreal", [NF_ENGINE_UNITY] = "unity", [NF_ENGINE_GODOT] = "godot"};
+    for (int engine = NF_ENGINE_UNREAL; engine <= NF_ENGINE_GODOT; engine++) {
+        if (strncmp(target->name, starts[engine], strlen(starts[engine])) == 0)
+            return (nf_engine)engine;
+    }
+    return NF_ENGINE_NONE;
+}
+
+static bool save_textures(const nf_shader *shader, const char *path, const nf_host *host,
+                          nf_error *error)
+{
+    nf_save_options save = {.engine = engine_of(shader->target)};
+    for (int i = 0; i < shader->texture_count; i++) {
+        nf_path beside;
+        if (!nf_path_beside(path, shader->textures[i].file, &beside, error) ||
+            !nf_save_grid(shader->textures[i].grid, beside.text, &save, host, error))
+            return false;
+    }
+    return true;
+}
+
+bool nf_save_shader(const nf_shader *shader, const char *path, const nf_host *host, nf_error *error)
+{
+    nf_output output;
+    if (!nf_output_plan(&output, path, error))
+        return false;
+    bool whole = nf_output_open(&output, error) &&
+                 nf_output_append(&output, shader->text, shader->length, error) &&
+                 save_textures(shader, path, host, error);
+    return nf_outputs_finish(&output, 1, whole, error);
+}
