@@ -63,7 +63,7 @@ def join(parts: Sequence[Part]) -> Part:
 
 def moved(part: Part, shift: ArrayLike, axes: Sequence[int] = (0, 1, 2)) -> Part:
     """`axes` is a rotation of the three."""
-    return Part(part.vertices[:, list(axes)] + shift, part.faces)
+    return Part(part.vertices[:, list(axes)] + np.asarray(shift, float), part.faces)
 
 
 def loft(rings: Reals) -> Part:
@@ -114,7 +114,7 @@ def leaves(count: int, side: float, centre: float, radii: Sequence[float], seed:
     ways *= random.random((count, 1)) ** (1 / 3) / np.linalg.norm(ways, axis=1, keepdims=True)
     frames = np.linalg.qr(random.normal(size=(count, 3, 3))).Q[:, :2]
     corners = (ways * radii + [0, centre, 0])[:, None] + side * (CARD - 0.5) @ frames
-    faces = 4 * np.arange(count)[:, None] + [0, 1, 2, 0, 2, 3]
+    faces = np.add.outer(4 * np.arange(count), [0, 1, 2, 0, 2, 3])
     return Part(corners.reshape(-1, 3), faces.reshape(-1, 3), np.tile(CARD, (count, 1)))
 
 

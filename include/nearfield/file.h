@@ -5,6 +5,7 @@
 #define NEARFIELD_FILE_H
 
 #include <nearfield/bake.h>
+#include <nearfield/bricks.h>
 #include <nearfield/language.h>
 #include <nearfield/mesh.h>
 #include <nearfield/raster.h>
@@ -56,6 +57,7 @@ NF_API nf_load_options nf_load_defaults(void);
 /// .ktx2, .png, .exr, .nrrd, .vf, .vdb) with its sidecar. Returns NULL on failure. `options` may be
 /// NULL. Any number of threads may load at once. Assimp and the JSON library use their own memory,
 /// not the host's.
+/// A .nfw file is a world or a sparse volume, and needs no sidecar.
 /// A JPEG, or a .png or .npy file without a sidecar, is an image: see nf_image_create.
 /// An SVG becomes an outline or, if curves cannot say what it shows, an image's field. The image
 /// options apply to both. librsvg is opened on first use, stays open, and uses its own memory.
@@ -124,6 +126,7 @@ typedef struct nf_bake_report {
     int columns, rows;      ///< Of a slice sheet, else 0.
     int levels;             ///< 1 without mips.
     bool has_import_file;
+    nf_bricks_info bricks; ///< Of a .nfw file, else zeros.
     /// Wall-clock seconds. Writing overlaps baking, and the time that they share counts as writing.
     double compute_seconds, write_seconds;
 } nf_bake_report;
@@ -131,6 +134,7 @@ typedef struct nf_bake_report {
 /// Bakes slab by slab into the files that nf_bake and nf_save_grid would make, so the volume
 /// need not fit in memory. `options`, `save` and `report` may be NULL.
 /// A .vdb file keeps only a band, which `range` spans (6 cells), and is never normalized.
+/// A .nfw file holds what nf_bake_bricks makes.
 /// GPUs lack three-channel formats, so for .dds and .ktx2 an MSDF is baked as an MTSDF.
 NF_API bool nf_bake_to_file(const nf_field *field, const nf_bake_options *options, const char *path,
                             const nf_save_options *save, nf_bake_report *report, nf_error *error);

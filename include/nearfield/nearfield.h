@@ -24,5 +24,6 @@
 #include <nearfield/render.h>
 #include <nearfield/space.h>
 #include <nearfield/world.h>
+#include <nearfield/world_file.h>
 
 #endif

@@ -10,6 +10,7 @@
 #include "image.h"
 #include "options.h"
 #include "report.h"
+#include "sparse.h"
 #include "values.h"
 
 #include <string.h>
@@ -66,8 +67,9 @@ static bool read_columns(request *asked, argument given)
 
 static const option output_options[] = {
     {"--output", "-o", "OUT",
-     "A .npy, .dds, .ktx2, .nrrd, .vf or .vdb file, or a\n"
-     ".png or .exr picture, which holds a volume's slices",
+     "A .npy, .dds, .ktx2, .nrrd, .vf or .vdb file, a .png\n"
+     "or .exr picture, which holds a volume's slices, or a\n"
+     ".nfw file, which holds bricks near the surface",
      read_output, 0},
     {"--format", NULL, "f32|f16|u16|u8", "The type of a texel (f32; u8 for .png)", read_format, 0},
     {"--type", NULL, "sdf|msdf|mtsdf",
@@ -78,7 +80,7 @@ static const option output_options[] = {
      "Integers hold 0.5 - distance / span; R is the span in\n"
      "cells (2D: 8; 3D: a quarter of the longest side, at\n"
      "least 16). full: wide enough that nothing is clamped.\n"
-     "For .vdb, the width of the band that is kept (6)",
+     "For .vdb and .nfw, the width of the band (6 and 8)",
      read_range, 0},
     {"--mask", NULL, NULL, "Store only the side: u8, 255 inside and 0 outside", NULL,
      offsetof(request, bake.mask)},
@@ -159,12 +161,15 @@ static void warn_of_unused_options(const job *work, const nf_bake_options *optio
 
 static void print_summary(const job *work, const nf_bake_report *baked)
 {
-    char sidecar[PATH_BYTES], sheet[64] = "";
+    char sidecar[PATH_BYTES], sheet[128] = "";
     name_sidecar(work->asked->output, sidecar);
     if (baked->columns)
         snprintf(sheet, sizeof sheet, " as a sheet of %d x %d slices", baked->columns, baked->rows);
     if (baked->levels > 1)
         snprintf(sheet, sizeof sheet, " in %d mip levels", baked->levels);
+    if (baked->bricks.voxel > 0)
+        snprintf(sheet, sizeof sheet, " in %s",
+                 phrase_count((size_t)baked->bricks.brick_count, "brick").text);
     print_line(stderr, "Wrote %s (%s%s, %s) and %s in %s", work->asked->output,
                phrase_texels(&baked->info).text, sheet, phrase_bytes(baked->file_bytes).text,
                sidecar, job_duration(work).text);
@@ -191,6 +196,8 @@ static json_t *describe(const job *work, const nf_bake_report *baked)
     json_t *levels = baked->levels > 1 ? json_integer(baked->levels) : NULL;
     json_t *written = json_pack("{s:o*, s:o*, s:o, s:I}", "sheet", sheet, "levels", levels, "files",
                                 files, "bytes", (json_int_t)baked->file_bytes);
+    if (baked->bricks.voxel > 0)
+        written = report_merge(written, report_bricks(&baked->bricks));
     return report_merge(report_merge(report_grid(&baked->info), written),
                         engine_report(work, baked));
 }

@@ -5,6 +5,7 @@
 #include "image.h"
 #include "options.h"
 #include "report.h"
+#include "sparse.h"
 #include "system.h"
 
 #include <math.h>
@@ -143,6 +144,21 @@ static exit_status show_volume(job *work)
     return STATUS_DONE;
 }
 
+static exit_status show_sparse(const job *work)
+{
+    const nf_bricks_info *volume = nf_bricks_describe(work->field);
+    problems found = {0};
+    if (volume && volume->brick_count == 0)
+        add_problem(&found, "it has no surface. Its box misses the shape, or lies inside it");
+    if (work->asked->json)
+        return report_input(work, volume ? "sparse" : "world", report_sparse(work->field), &found);
+    print_sparse_heading(work->asked->input, work->field);
+    print_box(nf_field_bounds(work->field), 3);
+    print_sparse_details(work->field);
+    print_problems(&found);
+    return STATUS_DONE;
+}
+
 static json_t *describe_parameters(const nf_parameter *parameters, int count)
 {
     json_t *list = json_array();
@@ -268,6 +284,8 @@ static exit_status run(const request *asked)
         status = show_svg(&work);
     else if (status == STATUS_DONE && nf_field_image(work.field))
         status = show_image(&work);
+    else if (status == STATUS_DONE && is_sparse(work.field))
+        status = show_sparse(&work);
     else if (status == STATUS_DONE)
         status = nf_field_is_mesh(work.field) ? show_mesh(&work) : show_volume(&work);
     job_free(&work);

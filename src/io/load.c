@@ -5,6 +5,7 @@
 #include "io/bitmap.h"
 #include "io/formula_file.h"
 #include "io/mesh_file.h"
+#include "io/nfw_file.h"
 #include "io/svg.h"
 #include "io/volume.h"
 
@@ -52,6 +53,8 @@ static nf_field *load_any(const char *path, const nf_load_options *options, nf_e
     if (nf_is_bitmap(path))
         return nf_load_bitmap(path, options, error);
     const nf_volume_type *volume_type = nf_volume_type_of(path);
+    if (volume_type && volume_type->is_sparse)
+        return nf_nfw_load(path, &options->host, error);
     if (volume_type)
         return load_volume(path, volume_type, &options->host, error);
 

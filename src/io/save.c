@@ -7,6 +7,7 @@
 #include "field/texels.h"
 #include "io/alpha.h"
 #include "io/engine.h"
+#include "io/nfw_file.h"
 #include "io/volume.h"
 
 #include <stdio.h>
@@ -293,6 +294,41 @@ static bool write_volume(destination *to, source from, const nf_host *host, nf_e
     return whole;
 }
 
+/// The file needs no sidecar. It gets one all the same, which describes its voxels.
+static bool write_sparse(destination *to, const nf_field *volume, const nf_host *host,
+                         nf_error *error)
+{
+    const nf_bricks_info *bricks = nf_bricks_describe(volume);
+    double span = bricks->span * bricks->voxel;
+    nf_grid_info info = {.layout = bricks->layout,
+                         .encoding = {NF_FORMAT_U8, -span, span / 2, NF_SDF},
+                         .space = bricks->space,
+                         .band = bricks->band * bricks->voxel};
+    bool whole = describe(to, &info, host, error) && open_outputs(to, error) &&
+                 nf_nfw_write(volume, NULL, 0, &to->outputs[0], host, error) &&
+                 nf_host_continues(host, error);
+    return nf_outputs_finish(to->outputs, to->output_count, whole, error);
+}
+
+static bool bake_sparse(destination *to, const nf_field *field, const nf_bake_options *bake,
+                        nf_bake_report *report, nf_error *error)
+{
+    double start = nf_system_seconds();
+    nf_field *volume = nf_bake_bricks(field, bake, error);
+    double baked = nf_system_seconds();
+    bool written = volume && write_sparse(to, volume, &bake->host, error);
+    if (written && report)
+        *report = (nf_bake_report){.info = to->writer.sidecar.info,
+                                   .field_layout = to->writer.sidecar.info.layout,
+                                   .file_bytes = to->outputs[0].size,
+                                   .levels = 1,
+                                   .bricks = *nf_bricks_describe(volume),
+                                   .compute_seconds = baked - start,
+                                   .write_seconds = nf_system_seconds() - baked};
+    nf_field_free(volume);
+    return written;
+}
+
 bool nf_save_grid(const nf_grid *grid, const char *path, const nf_save_options *save,
                   const nf_host *host, nf_error *error)
 {
@@ -303,6 +339,8 @@ bool nf_save_grid(const nf_grid *grid, const char *path, const nf_save_options *
     destination to;
     if (!plan(&to, path, info.encoding.format, save, error))
         return false;
+    if (to.type->is_sparse)
+        return bake_sparse(&to, field, &(nf_bake_options){.host = *host}, NULL, error);
     if (to.type->is_level_set && info.band == 0)
         info.band = LEVEL_SET_RANGE / 2.0 * nf_layout_cell(&info.layout);
     return describe(&to, &info, host, error) &&
@@ -378,8 +416,11 @@ bool nf_bake_to_file(const nf_field *field, const nf_bake_options *options, cons
         return NF_FAIL(error, NF_ERROR_ARGUMENT, "the field must not be NULL");
     if (bake.mask && bake.format == NF_FORMAT_AUTO)
         bake.format = NF_FORMAT_U8;
-    if (!plan(&to, path, bake.format, save, error) || !plan_grid(&to, field, bake, &info, error) ||
-        !describe(&to, &info, &bake.host, error))
+    if (!plan(&to, path, bake.format, save, error))
+        return false;
+    if (to.type->is_sparse)
+        return bake_sparse(&to, field, &bake, report, error);
+    if (!plan_grid(&to, field, bake, &info, error) || !describe(&to, &info, &bake.host, error))
         return false;
     nf_sidecar *sidecar = &to.writer.sidecar;
     if (bake.normalize && to.save.engine != NF_ENGINE_NONE &&

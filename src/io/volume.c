@@ -6,9 +6,9 @@
 
 const nf_volume_type *nf_volume_type_of(const char *path)
 {
-    const nf_volume_type *types[] = {&nf_npy_type, &nf_dds_type, &nf_ktx2_type,
-                                     &nf_png_type, &nf_exr_type, &nf_nrrd_type,
-                                     &nf_vf_type,  &nf_vdb_type, NULL};
+    const nf_volume_type *types[] = {&nf_npy_type, &nf_dds_type,  &nf_ktx2_type, &nf_png_type,
+                                     &nf_exr_type, &nf_nrrd_type, &nf_vf_type,   &nf_vdb_type,
+                                     &nf_nfw_type, NULL};
     const nf_volume_type **type = types;
     while (*type && !nf_path_has_extension(path, (*type)->extension))
         type++;

@@ -6,7 +6,7 @@
 
 #include <nearfield/file.h>
 
-#define NF_VOLUME_EXTENSIONS ".npy, .dds, .ktx2, .png, .exr, .nrrd, .vf or .vdb"
+#define NF_VOLUME_EXTENSIONS ".npy, .dds, .ktx2, .png, .exr, .nrrd, .vf, .vdb or .nfw"
 
 /// Sets of texel formats.
 #define NF_HOLDS(format) (1u << (format))
@@ -42,6 +42,7 @@ typedef struct nf_volume_type {
     nf_mip_order mip_order;
     bool is_sheet;     ///< A picture of the slices.
     bool is_level_set; ///< It keeps only plain distances, and only those in a band.
+    bool is_sparse;    ///< It holds bricks and no grid, so it has none of the functions below.
     bool lacks_2d;
     bool takes_zstd;
     bool lacks_three_channels;
@@ -58,8 +59,8 @@ typedef struct nf_volume_type {
     bool (*end)(nf_volume_writer *writer, bool whole, nf_error *error);
 } nf_volume_type;
 
-extern const nf_volume_type nf_dds_type, nf_exr_type, nf_ktx2_type, nf_npy_type, nf_nrrd_type,
-    nf_png_type, nf_vdb_type, nf_vf_type;
+extern const nf_volume_type nf_dds_type, nf_exr_type, nf_ktx2_type, nf_nfw_type, nf_npy_type,
+    nf_nrrd_type, nf_png_type, nf_vdb_type, nf_vf_type;
 
 /// NULL if the extension is of no volume type.
 const nf_volume_type *nf_volume_type_of(const char *path);
