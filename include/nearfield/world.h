@@ -10,6 +10,12 @@
 #define NF_MAX_VOLUMES (1 << 20)
 #define NF_MAX_INSTANCES (1 << 24)
 
+/// Instances, rays and the centres of clipmaps stay within this of the origin.
+#define NF_MAX_WORLD_EXTENT 1e9
+
+/// The least that an instance may scale its volume's voxels to.
+#define NF_LEAST_WORLD_VOXEL 1e-8
+
 /// How many times more an instance may be scaled in one direction than in another.
 #define NF_MAX_STRETCH 1e6
 
@@ -61,5 +67,34 @@ NF_API int nf_world_instance_end(const nf_world *world);
 
 /// NULL if no instance has that number. Valid until the world changes.
 NF_API const nf_placed_volume *nf_world_instance(const nf_world *world, int instance);
+
+/// The distance at one point, which must be finite: the value that nf_sample gives, without its
+/// set-up. It never allocates. Unless they are NULL, `gradient` gets three floats, and `instance`
+/// the nearest one's number, or -1 if there is none within NF_MAX_WORLD_EXTENT.
+NF_API float nf_world_distance(const nf_world *world, const double point[3], float *gradient,
+                               int *instance);
+
+typedef struct nf_ray {
+    double origin[3];
+    double direction[3]; ///< Of any length but 0.
+    double reach;        ///< The furthest that it goes. May be INFINITY.
+    double radius;       ///< Above 0, a sphere is swept along the ray.
+} nf_ray;
+
+typedef struct nf_ray_hit {
+    int instance;    ///< -1 for a miss, and then the rest is 0.
+    float distance;  ///< How far the ray or the sphere's centre went. 0 if it started in contact.
+    double point[3]; ///< Where it touched the surface.
+    float normal[3]; ///< Of length 1, out of the surface.
+} nf_ray_hit;
+
+/// Finds what each ray meets first. A sphere never passes into a surface by more than the volume's
+/// own error, but may stop short of it: see docs/shadows.md. Rays that follow each other and run
+/// side by side are several times quicker. Up to NF_FEW_RAYS are cast on the calling thread, and
+/// never allocate. `host` may be NULL.
+NF_API bool nf_world_cast(const nf_world *world, const nf_ray *rays, size_t count, nf_ray_hit *hits,
+                          const nf_host *host, nf_error *error);
+
+#define NF_FEW_RAYS 256
 
 #endif

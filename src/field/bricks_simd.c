@@ -20,9 +20,9 @@ void NF_KERNEL(nf_bricks_sample)(const nf_bricks *volume, nf_batch batch)
                 along[axis][i] = lattice_coordinate(volume, batch.points[first + i].at[axis] -
                                                                 volume->origin.at[axis]);
         lanes3 at = lanes3_make(lanes_load(along[0]), lanes_load(along[1]), lanes_load(along[2]));
-        lanes3 slope;
-        lanes distances = voxel * (batch.gradients ? nf_bricks_lookup(volume, at, &slope)
-                                                   : nf_bricks_lookup(volume, at, NULL));
+        nf_reading found = nf_look_up(nf_lattice_of(volume), at);
+        lanes distances = voxel * found.value;
+        lanes3 slope = found.slope;
         memcpy(batch.distances + first, &distances, count * sizeof(float));
         for (size_t i = 0; batch.gradients && i < count; i++)
             memcpy(batch.gradients + 3 * (first + i), (float[]){slope.x[i], slope.y[i], slope.z[i]},
@@ -48,7 +48,8 @@ void NF_KERNEL(nf_bricks_fill)(const nf_bricks *volume, const nf_block *block)
                                      block_coordinate(volume, block, 2, z));
             for (int x = 0; x < block->size[0]; x += LANE_COUNT) {
                 at.x = lanes_load(along_x + x);
-                lanes distances = nf_bricks_lookup(volume, at, NULL) * (float)volume->info.voxel;
+                lanes distances =
+                    nf_look_up(nf_lattice_of(volume), at).value * (float)volume->info.voxel;
                 memcpy(nf_block_row(block, y, z) + x, &distances,
                        (size_t)nf_min_int(LANE_COUNT, block->size[0] - x) * sizeof(float));
             }

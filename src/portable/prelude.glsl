@@ -17,6 +17,7 @@ bool lanes_less(float a, float b) { return a < b; }
 bool lanes_less_equal(float a, float b) { return a <= b; }
 bool lanes_both(bool a, bool b) { return a && b; }
 bool lanes_either(bool a, bool b) { return a || b; }
+bool lanes_any(bool a) { return a; }
 float lanes_select(bool mask, float a, float b) { return mask ? a : b; }
 
 vec3 lanes3_make(float x, float y, float z) { return vec3(x, y, z); }

@@ -19,6 +19,10 @@
 
 #include "base/lanes.h"
 
+#ifndef __OPENCL_VERSION__
+#include <stdbool.h>
+#endif
+
 #define NF_STRUCT(name)                                                                            \
     typedef struct name name;                                                                      \
     struct name
@@ -39,6 +43,16 @@ NF_INLINE lane_mask lanes_both(lane_mask a, lane_mask b)
 NF_INLINE lane_mask lanes_either(lane_mask a, lane_mask b)
 {
     return a | b;
+}
+
+/// Whether it is set in any lane. That is the same for all rays, so `if` and `while` may take it.
+NF_INLINE bool lanes_any(lane_mask a)
+{
+#ifdef __OPENCL_VERSION__
+    return a != 0;
+#else
+    return lanes_bits(a) != 0;
+#endif
 }
 
 #include "portable/common.h"

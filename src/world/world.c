@@ -6,14 +6,21 @@
 
 #include <string.h>
 
+/// Within this power of two of voxels, a float places a point to a thousandth of one.
+#define GRAIN_BITS 14
+
 nf_world *nf_world_create(const nf_host *host, nf_error *error)
 {
     const nf_allocator *allocator = &nf_host_or_default(host)->allocator;
-    nf_world *world = nf_allocate(allocator, 1, sizeof *world, error);
+    nf_isa isa;
+    size_t bytes = sizeof(nf_world) + NF_KEPT_CHANGES * sizeof(nf_box);
+    nf_world *world = nf_isa_choose(&isa, error) ? nf_allocate(allocator, 1, bytes, error) : NULL;
     if (world)
         *world = (nf_world){.field = {.methods = &nf_world_methods, .dimension = 3},
                             .allocator = *allocator,
+                            .isa = isa,
                             .first_free = -1,
+                            .grain = 0x1p30,
                             .tree = NF_EMPTY_TREE};
     return world;
 }
@@ -24,8 +31,8 @@ void nf_world_free(nf_world *world)
         return;
     nf_allocator allocator = world->allocator;
     for (int volume = 0; volume < world->volume_count; volume++)
-        nf_field_free(world->volumes[volume]);
-    nf_release(&allocator, (void *)world->volumes);
+        nf_field_free(world->volumes[volume].field);
+    nf_release(&allocator, world->volumes);
     nf_release(&allocator, world->slots);
     nf_release(&allocator, world->tree.nodes);
     nf_release(&allocator, world);
@@ -60,25 +67,26 @@ static bool make_room_for_volume(nf_world *world, nf_error *error)
     if (world->volume_count == NF_MAX_VOLUMES)
         return NF_FAIL(error, NF_ERROR_LIMIT, "a world holds at most %d volumes", NF_MAX_VOLUMES);
     int capacity = nf_max_int(16, 2 * world->volume_capacity);
-    void *volumes = regrow(world, (void *)world->volumes, world->volume_count, capacity,
-                           sizeof(nf_field *), error);
+    nf_world_shape *volumes =
+        regrow(world, world->volumes, world->volume_count, capacity, sizeof *volumes, error);
     if (!volumes)
         return false;
-    world->volumes = (nf_field **)volumes;
+    world->volumes = volumes;
     world->volume_capacity = capacity;
     return true;
 }
 
 int nf_world_add_volume(nf_world *world, nf_field *volume, nf_error *error)
 {
-    bool fits = volume && volume->dimension == 3;
+    bool fits = nf_field_bricks(volume) != NULL;
     if (!fits)
-        nf_error_set(error, NF_ERROR_ARGUMENT, "a world's volumes must be sparse volumes");
+        nf_error_set(error, NF_ERROR_ARGUMENT,
+                     "a world's volumes must be sparse: make them with nf_bake_bricks");
     if (!fits || !make_room_for_volume(world, error)) {
         nf_field_free(volume);
         return -1;
     }
-    world->volumes[world->volume_count] = volume;
+    world->volumes[world->volume_count] = nf_shape_of(volume);
     return world->volume_count++;
 }
 
@@ -89,7 +97,7 @@ int nf_world_volume_count(const nf_world *world)
 
 const nf_field *nf_world_volume(const nf_world *world, int volume)
 {
-    return volume >= 0 && volume < world->volume_count ? world->volumes[volume] : NULL;
+    return volume >= 0 && volume < world->volume_count ? world->volumes[volume].field : NULL;
 }
 
 static bool make_room_for_instance(nf_world *world, nf_error *error)
@@ -113,23 +121,26 @@ static bool make_room_for_instance(nf_world *world, nf_error *error)
     return true;
 }
 
-static void update_bounds(nf_world *world)
+static void note_change(nf_world *world, int instance)
 {
     const nf_tree *tree = &world->tree;
     world->field.bounds = tree->root == NF_NO_NODE ? (nf_box){0} : tree->nodes[tree->root].box;
+    world->changes[world->change_count++ % NF_KEPT_CHANGES] = nf_slot_box(&world->slots[instance]);
 }
 
 static void place(nf_world *world, int instance, const nf_world_slot *slot)
 {
     world->slots[instance] = *slot;
-    nf_tree_insert(&world->tree, instance, &slot->stance.box);
-    update_bounds(world);
+    nf_box box = nf_slot_box(slot);
+    nf_tree_insert(&world->tree, instance, &box);
+    world->grain = nf_min(world->grain, ldexp(1, ilogbf(slot->record.least) + GRAIN_BITS));
+    note_change(world, instance);
 }
 
 static void lift(nf_world *world, int instance)
 {
     nf_tree_remove(&world->tree, instance);
-    update_bounds(world);
+    note_change(world, instance);
 }
 
 static bool prepare_slot(const nf_world *world, int volume, const nf_transform *transform,
@@ -141,7 +152,7 @@ static bool prepare_slot(const nf_world *world, int volume, const nf_transform *
     if (!transform)
         return NF_FAIL(error, NF_ERROR_ARGUMENT, "an instance's transform must not be NULL");
     *slot = (nf_world_slot){.instance = {volume, *transform}};
-    return nf_stance_of(transform, &world->volumes[volume]->bounds, &slot->stance, error);
+    return nf_slot_complete(slot, &world->volumes[volume], error);
 }
 
 int nf_world_add(nf_world *world, int volume, const nf_transform *transform, nf_error *error)

@@ -1,0 +1,116 @@
+// A packet of rays through the tree, each instance marched on its own.
+#include "world/world_lanes.h"
+
+/// The child that the first ray comes to first.
+static int nearer_child(const nf_tree *tree, const nf_tree_node *branch, lanes3 direction)
+{
+    nf_point left = nf_box_centre(&tree->nodes[branch->children[0]].box);
+    nf_point right = nf_box_centre(&tree->nodes[branch->children[1]].box);
+    return (right.at[0] - left.at[0]) * direction.x[0] +
+               (right.at[1] - left.at[1]) * direction.y[0] +
+               (right.at[2] - left.at[2]) * direction.z[0] <
+           0;
+}
+
+static void try_instance(const nf_world *world, int instance, nf_ray_packet *rays)
+{
+    nf_placed placed = nf_placed_from(&world->slots[instance], rays->from);
+    lanes travel =
+        nf_instance_cast(placed, rays->origin, rays->direction, rays->radius, rays->travel);
+    lane_mask hits = lanes_less(travel, lanes_splat(NF_NO_HIT));
+    rays->travel = lanes_select(hits, travel, rays->travel);
+    rays->instance = int_lanes_select(hits, int_lanes_splat(instance), rays->instance);
+}
+
+/// Where the field is level, as in the middle of a sheet, the normal faces the ray.
+static void find_normals(const nf_world *world, nf_ray_packet *rays)
+{
+    lanes numbers = lanes_from_int(rays->instance);
+    rays->normal = lanes3_scale(rays->direction, lanes_splat(-1));
+    for (unsigned left = lanes_bits(lanes_less_equal(lanes_splat(0), numbers)); left;) {
+        int instance = rays->instance[__builtin_ctz(left)];
+        lane_mask same = lanes_equal(numbers, lanes_splat((float)instance));
+        nf_placed placed = nf_placed_from(&world->slots[instance], rays->from);
+        lanes3 place = lanes3_select(
+            same, lanes3_along(rays->origin, rays->direction, rays->travel), placed.centre);
+        lanes3 normal = nf_instance_normal(placed, place);
+        lane_mask has_one = lanes_less(lanes_splat(0.5f), lanes3_dot(normal, normal));
+        rays->normal = lanes3_select(lanes_both(same, has_one), normal, rays->normal);
+        left &= ~lanes_bits(same);
+    }
+}
+
+void NF_KERNEL(nf_cast_packet)(const nf_world *world, nf_ray_packet *rays)
+{
+    nf_beam beam = nf_beam_of(rays->origin, rays->direction, lanes3_splat(0, 0, 0), rays->travel);
+    lanes3 radius = lanes3_make(rays->radius, rays->radius, rays->radius);
+    rays->instance = int_lanes_splat(-1);
+    nf_walk walk;
+    nf_walk_start(&walk, &world->tree);
+    for (const nf_tree_node *node; (node = nf_walk_next(&walk));) {
+        nf_lanes_box box = nf_node_from(node, rays->from);
+        beam.limit = rays->travel;
+        nf_stretch within = nf_beam_in_box(beam, box.centre, lanes3_add(box.reach, radius));
+        if (!lanes_any(nf_stretch_exists(within)))
+            continue;
+        if (node->height > 0)
+            nf_walk_open(&walk, node, nearer_child(&world->tree, node, rays->direction));
+        else
+            try_instance(world, nf_walk_item(&walk, node), rays);
+    }
+    find_normals(world, rays);
+}
+
+static nf_point unit_direction(const nf_ray *ray)
+{
+    nf_point way = {{ray->direction[0], ray->direction[1], ray->direction[2]}};
+    double scale = 1 / nf_point_distance(way, (nf_point){{0}});
+    return (nf_point){{way.at[0] * scale, way.at[1] * scale, way.at[2] * scale}};
+}
+
+/// Takes as many of the rays as fit in a packet and share an origin, and says how many.
+static int load_rays(const nf_world *world, const nf_ray *rays, size_t most, nf_ray_packet *packet)
+{
+    const nf_point zero = {{0}};
+    *packet = (nf_ray_packet){.from = nf_world_origin(world, rays->origin),
+                              .direction = lanes3_splat(1, 0, 0),
+                              .travel = lanes_splat(-1)};
+    int count = 0;
+    for (; count < LANE_COUNT && (size_t)count < most; count++) {
+        const nf_ray *ray = &rays[count];
+        if (!nf_same_point(nf_world_origin(world, ray->origin), packet->from))
+            break;
+        lanes3_set(&packet->origin, count, ray->origin, packet->from);
+        lanes3_set(&packet->direction, count, unit_direction(ray).at, zero);
+        packet->radius[count] = (float)ray->radius;
+        packet->travel[count] = (float)nf_min(ray->reach, 8 * NF_MAX_WORLD_EXTENT);
+    }
+    return count;
+}
+
+static nf_ray_hit hit_of(const nf_ray *ray, const nf_ray_packet *packet, int lane)
+{
+    if (packet->instance[lane] < 0)
+        return (nf_ray_hit){.instance = -1};
+    nf_ray_hit hit = {
+        .instance = packet->instance[lane],
+        .distance = packet->travel[lane],
+        .normal = {packet->normal.x[lane], packet->normal.y[lane], packet->normal.z[lane]}};
+    nf_point way = unit_direction(ray);
+    for (int axis = 0; axis < 3; axis++)
+        hit.point[axis] =
+            ray->origin[axis] + way.at[axis] * hit.distance - hit.normal[axis] * ray->radius;
+    return hit;
+}
+
+void NF_KERNEL(nf_cast_rays)(const nf_world *world, const nf_ray *rays, size_t count,
+                             nf_ray_hit *hits)
+{
+    for (size_t next = 0; next < count;) {
+        nf_ray_packet packet;
+        int loaded = load_rays(world, rays + next, count - next, &packet);
+        NF_KERNEL(nf_cast_packet)(world, &packet);
+        for (int lane = 0; lane < loaded; lane++, next++)
+            hits[next] = hit_of(&rays[next], &packet, lane);
+    }
+}
