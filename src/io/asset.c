@@ -1,4 +1,6 @@
 // A mesh file, from its bytes to a field: read, choose, pose, cut.
+#include "io/asset.h"
+
 #include "base/error.h"
 #include "field/field.h"
 #include "field/layout.h"
@@ -8,15 +10,6 @@
 /// If blending leaves nothing, as of a glass bottle, all that shows at all is surface: a blended
 /// material's cutoff is then multiplied by this.
 #define FAINT (1.0 / 128)
-
-struct nf_asset {
-    nf_arena store; ///< Holds this struct too.
-    nf_model model;
-    nf_asset_info info;
-    nf_mesh_options mesh;
-    nf_bake_options grid;
-    bool is_painted, is_exact;
-};
 
 typedef struct mesh_type {
     const char *extension;
@@ -48,6 +41,14 @@ bool nf_fail_without_triangles(nf_error *error)
                    "check that it is whole and was exported with its faces");
 }
 
+bool nf_asset_paints(const nf_asset *asset, const nf_model_mesh *mesh)
+{
+    const nf_cutout_material *cutout =
+        &NF_ITEM(asset->model.materials, nf_material, mesh->material)->cutout;
+    return asset->cutouts != NF_CUTOUTS_OFF && cutout->cutoff > 0 &&
+           (cutout->alpha || cutout->cutoff > 1 || mesh->alphas);
+}
+
 static bool describe_materials(nf_asset *asset)
 {
     const nf_model *model = &asset->model;
@@ -55,10 +56,8 @@ static bool describe_materials(nf_asset *asset)
     for (size_t i = 0; i < model->instances.count; i++) {
         const nf_model_mesh *mesh =
             NF_ITEM(model->meshes, nf_model_mesh, NF_ITEM(model->instances, nf_instance, i)->mesh);
-        const nf_material *material = NF_ITEM(model->materials, nf_material, mesh->material);
-        if (nf_model_cuts(model, mesh->material) &&
-            (material->cutout.alpha || material->cutout.cutoff > 1 || mesh->alphas))
-            NF_PUSH(&names, &material->name);
+        if (nf_asset_paints(asset, mesh))
+            NF_PUSH(&names, &NF_ITEM(model->materials, nf_material, mesh->material)->name);
     }
     asset->is_painted = names.count > 0;
     asset->info.cutout_materials = nf_names_of(&names);
@@ -113,7 +112,7 @@ nf_asset *nf_asset_open(const char *path, const nf_load_options *options, nf_err
         *asset = (nf_asset){.store = store,
                             .mesh = nf_mesh_defaults(),
                             .grid = chosen.asset.grid ? *chosen.asset.grid : nf_bake_defaults(),
-                            .is_exact = chosen.asset.cutouts == NF_CUTOUTS_EXACT};
+                            .cutouts = chosen.asset.cutouts};
         asset->mesh.sign = chosen.sign;
         asset->mesh.thickness = chosen.thickness;
         asset->mesh.host = chosen.host;
@@ -140,7 +139,7 @@ const nf_asset_info *nf_asset_describe(const nf_asset *asset)
     return &asset->info;
 }
 
-static nf_box bounds_of(nf_triangles triangles)
+nf_box nf_triangles_bounds(nf_triangles triangles)
 {
     nf_box bounds = NF_EMPTY_BOX;
     for (size_t i = 0; i < 3 * triangles.count; i++)
@@ -152,7 +151,8 @@ static nf_box bounds_of(nf_triangles triangles)
 static double expected_voxel(const nf_asset *asset, nf_triangles triangles)
 {
     static const nf_field_methods no_methods = {0};
-    nf_field stand_in = {.methods = &no_methods, .dimension = 3, .bounds = bounds_of(triangles)};
+    nf_field stand_in = {
+        .methods = &no_methods, .dimension = 3, .bounds = nf_triangles_bounds(triangles)};
     nf_layout layout;
     if (!isfinite(nf_box_radius(&stand_in.bounds)) || !nf_bake_check(&asset->grid, NULL) ||
         !nf_choose_layout(&stand_in, &asset->grid, &layout, NULL))
@@ -170,8 +170,8 @@ static nf_cutout *cut(const nf_asset *asset, nf_triangles triangles, nf_cutout_p
     if (!cutouts)
         return NULL;
     paint.materials = cutouts;
-    nf_cutout_options options = {expected_voxel(asset, triangles), asset->is_exact,
-                                 asset->mesh.host};
+    nf_cutout_options options = {expected_voxel(asset, triangles),
+                                 asset->cutouts == NF_CUTOUTS_EXACT, asset->mesh.host};
     for (int attempt = 0; attempt < 2; attempt++) {
         for (size_t i = 0; i < paint.material_count; i++) {
             cutouts[i] = materials[i].cutout;
@@ -195,7 +195,8 @@ nf_field *nf_asset_field(const nf_asset *asset, double time, nf_cutout_info *cut
     nf_cutout_paint paint;
     nf_cutout *cutout = NULL;
     nf_field *field = NULL;
-    if (nf_model_pose(&asset->model, time, asset->is_painted, &triangles, &paint, &scratch) &&
+    if (nf_model_pose(&asset->model, time, &triangles, asset->is_painted ? &paint : NULL,
+                      &scratch) &&
         (!asset->is_painted || (cutout = cut(asset, triangles, paint, &scratch))))
         field =
             nf_mesh_create(cutout ? nf_cutout_triangles(cutout) : triangles, &asset->mesh, error);
@@ -214,10 +215,9 @@ bool nf_asset_bounds(const nf_asset *asset, double time, nf_box *bounds, nf_erro
 {
     nf_arena scratch = {.allocator = asset->store.allocator, .error = error};
     nf_triangles triangles;
-    nf_cutout_paint paint;
-    bool done = nf_model_pose(&asset->model, time, false, &triangles, &paint, &scratch);
+    bool done = nf_model_pose(&asset->model, time, &triangles, NULL, &scratch);
     if (done)
-        *bounds = bounds_of(triangles);
+        *bounds = nf_triangles_bounds(triangles);
     else
         nf_error_locate(error, asset->model.path);
     nf_arena_clear(&scratch);

@@ -4,7 +4,7 @@
 #include "io/mesh_file.h"
 
 enum { GLB_HEADER_BYTES = 12, GLB_LENGTH_OFFSET = 8, CHUNK_HEADER_BYTES = 8 };
-enum { MAX_DEPTH = 256, MAX_REPEATED_NODES = 100000 };
+enum { MAX_DEPTH = 256, MAX_REPEATED_NODES = 100000, MAX_COPIES = 4000000 };
 
 /// A node with a skin, and the instances that it made.
 typedef struct skinned_node {
@@ -16,6 +16,7 @@ typedef struct walker {
     const nf_gltf *gltf;
     bool takes_meshes;
     nf_list skinned;
+    size_t copies; ///< Nodes that were made for EXT_mesh_gpu_instancing.
 } walker;
 
 nf_transform nf_gltf_transform(const double columns[16])
@@ -56,11 +57,6 @@ static bool split_chunks(nf_span *contents, nf_span *binary, nf_error *error)
     return true;
 }
 
-static bool refuse_extension(const char *name, nf_error *error)
-{
-    return NF_FAIL(error, NF_ERROR_INPUT, "%s is not supported; export the file without it", name);
-}
-
 static bool check_header(const nf_gltf *gltf)
 {
     if (*nf_gltf_text(nf_gltf_array(gltf, "asset"), "version") != '2')
@@ -69,7 +65,8 @@ static bool check_header(const nf_gltf *gltf)
     for (size_t i = 0; i < json_array_size(required); i++) {
         const char *name = json_string_value(json_array_get(required, i));
         if (name && strstr(name, "_meshopt_compression"))
-            return refuse_extension("meshopt compression", gltf->error);
+            return NF_FAIL(gltf->error, NF_ERROR_INPUT,
+                           "meshopt compression is not supported; export the file without it");
     }
     return true;
 }
@@ -92,6 +89,58 @@ static void place_node(const json_t *source, nf_model_node *node)
                                                                 : nf_transform_of(&node->rest);
 }
 
+/// The accessors of EXT_mesh_gpu_instancing, by property. Those left out have no values.
+static bool read_copies(const nf_gltf *gltf, const json_t *attributes, nf_accessor parts[3],
+                        size_t *count)
+{
+    static const char *const names[] = {"TRANSLATION", "ROTATION", "SCALE"};
+    *count = SIZE_MAX;
+    for (int i = NF_TRANSLATION; i <= NF_SCALE; i++) {
+        parts[i] = (nf_accessor){0};
+        if (!json_object_get(attributes, names[i]))
+            continue;
+        if (!nf_gltf_accessor(gltf, attributes, names[i], i == NF_ROTATION ? 4 : 3, &parts[i]))
+            return false;
+        if (*count != SIZE_MAX && *count != parts[i].count)
+            return nf_gltf_damaged(gltf, "the attributes of a node's instances differ in length");
+        *count = parts[i].count;
+    }
+    *count = *count == SIZE_MAX ? 1 : *count;
+    return true;
+}
+
+/// Each copy that EXT_mesh_gpu_instancing makes of a node's mesh becomes a child of that node.
+static bool add_meshes(walker *self, const json_t *source, uint32_t node)
+{
+    const nf_gltf *gltf = self->gltf;
+    nf_model *model = gltf->model;
+    const json_t *copies = nf_gltf_extension(source, "EXT_mesh_gpu_instancing");
+    if (!copies)
+        return nf_gltf_add_instances(gltf, source, node);
+    nf_accessor parts[3];
+    size_t count;
+    if (!read_copies(gltf, json_object_get(copies, "attributes"), parts, &count))
+        return false;
+    if (count > MAX_COPIES - self->copies)
+        return NF_FAIL(gltf->error, NF_ERROR_LIMIT, "it has over %d instances; split the scene",
+                       MAX_COPIES);
+    self->copies += count;
+    const char *name = NF_ITEM(model->nodes, nf_model_node, node)->name;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t copy = nf_model_add_node(model, name, node);
+        if (!nf_model_check(model))
+            return false;
+        nf_model_node *placed = NF_ITEM(model->nodes, nf_model_node, copy);
+        for (int part = NF_TRANSLATION; part <= NF_SCALE; part++)
+            for (size_t k = 0; parts[part].values && k < parts[part].width; k++)
+                placed->rest.parts[part][k] = parts[part].values[i * parts[part].width + k];
+        placed->local = nf_transform_of(&placed->rest);
+        if (!nf_gltf_add_instances(gltf, source, copy))
+            return false;
+    }
+    return true;
+}
+
 static bool add_node(walker *self, size_t index, uint32_t parent, int depth)
 {
     const nf_gltf *gltf = self->gltf;
@@ -99,11 +148,10 @@ static bool add_node(walker *self, size_t index, uint32_t parent, int depth)
     const json_t *nodes = nf_gltf_array(gltf, "nodes"), *source = json_array_get(nodes, index);
     if (!source)
         return nf_gltf_damaged(gltf, "it uses a node that is not there");
-    if (depth == MAX_DEPTH || model->nodes.count > json_array_size(nodes) + MAX_REPEATED_NODES)
+    if (depth == MAX_DEPTH ||
+        model->nodes.count - self->copies > json_array_size(nodes) + MAX_REPEATED_NODES)
         return NF_FAIL(gltf->error, NF_ERROR_LIMIT,
                        "its nodes form a loop, or nest over %d deep; flatten the scene", MAX_DEPTH);
-    if (self->takes_meshes && nf_gltf_extension(source, "EXT_mesh_gpu_instancing"))
-        return refuse_extension("EXT_mesh_gpu_instancing", gltf->error);
     const char *name = nf_gltf_text(source, "name");
     if (!*name)
         name = nf_gltf_text(nf_gltf_item(gltf, "meshes", source, "mesh"), "name");
@@ -116,7 +164,7 @@ static bool add_node(walker *self, size_t index, uint32_t parent, int depth)
     place_node(source, NF_ITEM(model->nodes, nf_model_node, node));
 
     size_t first = model->instances.count;
-    if (self->takes_meshes && !nf_gltf_add_instances(gltf, source, node))
+    if (self->takes_meshes && !add_meshes(self, source, node))
         return false;
     if (json_object_get(source, "skin") && model->instances.count > first)
         NF_PUSH(&self->skinned, &(skinned_node){source, first, model->instances.count});
@@ -152,7 +200,7 @@ static bool add_other_roots(walker *self)
 
 static bool add_scene(const nf_gltf *gltf)
 {
-    walker self = {gltf, true, NF_LIST(skinned_node, gltf->model->scratch)};
+    walker self = {gltf, true, NF_LIST(skinned_node, gltf->model->scratch), 0};
     size_t chosen = (size_t)json_integer_value(nf_gltf_array(gltf, "scene"));
     const json_t *roots =
         json_object_get(json_array_get(nf_gltf_array(gltf, "scenes"), chosen), "nodes");

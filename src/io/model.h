@@ -157,8 +157,27 @@ bool nf_model_read_textures(nf_model *model, nf_error *error);
 /// Whether it has tracks, and each is back at its first value at `time`.
 bool nf_model_returns(const nf_model *model, double time);
 
-/// The instances as one mesh. If `painted`, also sets `paint`, but for its materials.
-bool nf_model_pose(const nf_model *model, double time, bool painted, nf_triangles *triangles,
+/// A model's nodes at one time.
+typedef struct nf_pose nf_pose;
+
+/// It lives in `store`, which takes any error. NULL on failure.
+const nf_pose *nf_pose_nodes(const nf_model *model, double time, nf_arena *store);
+
+/// From a node's space to the model's.
+const nf_transform *nf_pose_transform(const nf_pose *pose, uint32_t node);
+
+/// A run of a model's instances.
+typedef struct nf_model_part {
+    size_t first, count;
+    bool is_local; ///< They stay in their nodes' spaces. None may be skinned.
+} nf_model_part;
+
+/// Those instances as one mesh. Unless `paint` is NULL, also sets that, but for its materials.
+bool nf_pose_part(const nf_pose *pose, nf_model_part part, nf_triangles *triangles,
+                  nf_cutout_paint *paint, nf_arena *scratch);
+
+/// The same for all of them, at `time`.
+bool nf_model_pose(const nf_model *model, double time, nf_triangles *triangles,
                    nf_cutout_paint *paint, nf_arena *scratch);
 
 #endif

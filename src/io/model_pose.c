@@ -17,11 +17,16 @@ typedef struct node_pose {
     nf_transform world;
 } node_pose;
 
-typedef struct poser {
+struct nf_pose {
     const nf_model *model;
     double time;
     node_pose *nodes;
     uint32_t *next_tracks; ///< For each track of weights, its node's next.
+};
+
+typedef struct poser {
+    const nf_pose *pose;
+    nf_model_part part;
     nf_arena *scratch;
 } poser;
 
@@ -90,7 +95,7 @@ bool nf_model_returns(const nf_model *model, double time)
     return model->tracks.count > 0;
 }
 
-static void play_tracks(const poser *self)
+static void play_tracks(const nf_pose *self)
 {
     for (uint32_t i = 0; i < self->model->tracks.count; i++) {
         const nf_track *track = NF_ITEM(self->model->tracks, nf_track, i);
@@ -111,13 +116,18 @@ static void play_tracks(const poser *self)
     }
 }
 
-static bool pose_nodes(poser *self)
+const nf_pose *nf_pose_nodes(const nf_model *model, double time, nf_arena *store)
 {
-    const nf_model *model = self->model;
-    self->nodes = nf_arena_take(self->scratch, model->nodes.count, sizeof *self->nodes);
-    self->next_tracks = nf_arena_take(self->scratch, model->tracks.count, sizeof(uint32_t));
-    if (!self->nodes || !self->next_tracks)
-        return false;
+    if (!isfinite(time)) {
+        nf_error_set(store->error, NF_ERROR_ARGUMENT, "the time must be finite");
+        return NULL;
+    }
+    nf_pose *self = nf_arena_take(store, 1, sizeof *self);
+    node_pose *poses = nf_arena_take(store, model->nodes.count, sizeof *poses);
+    uint32_t *next_tracks = nf_arena_take(store, model->tracks.count, sizeof *next_tracks);
+    if (!self || !poses || !next_tracks)
+        return NULL;
+    *self = (nf_pose){model, time, poses, next_tracks};
     const nf_model_node *nodes = model->nodes.items;
     for (size_t i = 0; i < model->nodes.count; i++)
         self->nodes[i] = (node_pose){.placement = nodes[i].rest, .weight_track = NF_NONE};
@@ -128,7 +138,27 @@ static bool pose_nodes(poser *self)
         if (nodes[i].parent != NF_NONE)
             pose->world = nf_transform_compose(&self->nodes[nodes[i].parent].world, &pose->world);
     }
-    return true;
+    return self;
+}
+
+const nf_transform *nf_pose_transform(const nf_pose *pose, uint32_t node)
+{
+    return &pose->nodes[node].world;
+}
+
+static const nf_instance *instance_at(const poser *self, size_t index)
+{
+    return NF_ITEM(self->pose->model->instances, nf_instance, self->part.first + index);
+}
+
+static const nf_model_mesh *mesh_of(const poser *self, const nf_instance *instance)
+{
+    return NF_ITEM(self->pose->model->meshes, nf_model_mesh, instance->mesh);
+}
+
+static nf_transform placing_of(const poser *self, const nf_instance *instance)
+{
+    return self->part.is_local ? NF_IDENTITY : self->pose->nodes[instance->node].world;
 }
 
 /// The mesh's vertices with its morph targets mixed in, or NULL on failure.
@@ -143,10 +173,10 @@ static const double *morph(const poser *self, const nf_instance *instance,
         return NULL;
     for (size_t i = 0; i < mesh->target_count; i++)
         weights[i] = instance->weights ? instance->weights[i] : 0;
-    for (uint32_t next = self->nodes[instance->node].weight_track; next != NF_NONE;
-         next = self->next_tracks[next]) {
-        const nf_track *track = NF_ITEM(self->model->tracks, nf_track, next);
-        moment at = find_moment(track, self->time);
+    for (uint32_t next = self->pose->nodes[instance->node].weight_track; next != NF_NONE;
+         next = self->pose->next_tracks[next]) {
+        const nf_track *track = NF_ITEM(self->pose->model->tracks, nf_track, next);
+        moment at = find_moment(track, self->pose->time);
         for (size_t k = 0; k < track->width && track->first + k < mesh->target_count; k++)
             weights[track->first + k] = blend_keys(track, at, k);
     }
@@ -169,7 +199,7 @@ static bool skin(const poser *self, const nf_instance *instance, const nf_model_
     size_t mirrors = 0;
     for (size_t i = 0; i < instance->joint_count; i++) {
         const nf_joint *joint = &instance->joints[i];
-        joints[i] = nf_transform_compose(&self->nodes[joint->node].world, &joint->bind);
+        joints[i] = nf_transform_compose(&self->pose->nodes[joint->node].world, &joint->bind);
         mirrors += nf_transform_mirrors(&joints[i]);
     }
     *mirrored = 2 * mirrors > instance->joint_count;
@@ -212,16 +242,16 @@ static void add_paint(flat_model *flat, const nf_model_mesh *mesh)
 
 static bool add_instance(const poser *self, const nf_instance *instance, flat_model *flat)
 {
-    const nf_model_mesh *mesh = NF_ITEM(self->model->meshes, nf_model_mesh, instance->mesh);
-    const nf_transform *world = &self->nodes[instance->node].world;
+    const nf_model_mesh *mesh = mesh_of(self, instance);
+    nf_transform world = placing_of(self, instance);
     const double *local = morph(self, instance, mesh);
     if (!local)
         return false;
     nf_point *placed = flat->vertices + flat->vertex_count;
     for (size_t i = 0; i < mesh->vertex_count; i++)
-        placed[i] = nf_transform_point(world, local + 3 * i);
+        placed[i] = nf_transform_point(&world, local + 3 * i);
     // A mirror would turn the faces inside out.
-    bool mirrored = nf_transform_mirrors(world);
+    bool mirrored = nf_transform_mirrors(&world);
     if (instance->joint_count && mesh->influence_count &&
         !skin(self, instance, mesh, local, placed, &mirrored))
         return false;
@@ -240,12 +270,12 @@ static bool add_instance(const poser *self, const nf_instance *instance, flat_mo
     return true;
 }
 
-static bool make_room(const nf_model *model, bool painted, flat_model *flat, nf_arena *scratch)
+static bool make_room(const poser *self, bool painted, flat_model *flat)
 {
+    nf_arena *scratch = self->scratch;
     uint64_t vertices = 0, triangles = 0;
-    for (size_t i = 0; i < model->instances.count; i++) {
-        const nf_model_mesh *mesh =
-            NF_ITEM(model->meshes, nf_model_mesh, NF_ITEM(model->instances, nf_instance, i)->mesh);
+    for (size_t i = 0; i < self->part.count; i++) {
+        const nf_model_mesh *mesh = mesh_of(self, instance_at(self, i));
         vertices += mesh->vertex_count;
         triangles += mesh->triangle_count;
     }
@@ -267,43 +297,48 @@ static bool make_room(const nf_model *model, bool painted, flat_model *flat, nf_
 /// Most files are one mesh that nothing moves, which needs no copy. Else returns NULL.
 static const nf_model_mesh *only_mesh(const poser *self)
 {
-    const nf_instance *instance = self->model->instances.items;
-    const nf_model_mesh *mesh = NF_ITEM(self->model->meshes, nf_model_mesh, instance->mesh);
-    const nf_transform *world = &self->nodes[instance->node].world;
+    const nf_instance *instance = instance_at(self, 0);
+    const nf_model_mesh *mesh = mesh_of(self, instance);
+    nf_transform world = placing_of(self, instance);
     for (int i = 0; i < 12; i++)
-        if (world->rows[i / 4][i % 4] != (i / 4 == i % 4))
+        if (world.rows[i / 4][i % 4] != (i / 4 == i % 4))
             return NULL;
-    return self->model->instances.count == 1 && !instance->joints && !mesh->targets ? mesh : NULL;
+    return self->part.count == 1 && !instance->joints && !mesh->targets ? mesh : NULL;
 }
 
-bool nf_model_pose(const nf_model *model, double time, bool painted, nf_triangles *triangles,
-                   nf_cutout_paint *paint, nf_arena *scratch)
+bool nf_pose_part(const nf_pose *pose, nf_model_part part, nf_triangles *triangles,
+                  nf_cutout_paint *paint, nf_arena *scratch)
 {
-    if (!isfinite(time))
-        return NF_FAIL(scratch->error, NF_ERROR_ARGUMENT, "the time must be finite");
-    poser self = {.model = model, .time = time, .scratch = scratch};
+    poser self = {pose, part, scratch};
     flat_model flat;
-    if (!pose_nodes(&self))
-        return false;
-    const nf_model_mesh *mesh = painted ? NULL : only_mesh(&self);
+    const nf_model_mesh *mesh = paint ? NULL : only_mesh(&self);
     if (mesh) {
         *triangles = (nf_triangles){.vertices = {mesh->positions, mesh->vertex_count, NF_DOUBLE},
                                     .indices = mesh->indices,
                                     .count = mesh->triangle_count};
         return true;
     }
-    if (!make_room(model, painted, &flat, scratch))
+    if (!make_room(&self, paint != NULL, &flat))
         return false;
     nf_arena_mark mark = scratch->top;
-    for (size_t i = 0; i < model->instances.count; i++) {
-        if (!add_instance(&self, NF_ITEM(model->instances, nf_instance, i), &flat))
+    for (size_t i = 0; i < part.count; i++) {
+        if (!add_instance(&self, instance_at(&self, i), &flat))
             return false;
         scratch->top = mark;
     }
     *triangles = (nf_triangles){.vertices = {flat.vertices, flat.vertex_count, NF_DOUBLE},
                                 .indices = flat.indices,
                                 .count = flat.triangle_count};
-    *paint = (nf_cutout_paint){
-        .triangle_materials = flat.materials, .uvs = flat.uvs, .alphas = flat.alphas};
+    if (paint)
+        *paint = (nf_cutout_paint){
+            .triangle_materials = flat.materials, .uvs = flat.uvs, .alphas = flat.alphas};
     return true;
+}
+
+bool nf_model_pose(const nf_model *model, double time, nf_triangles *triangles,
+                   nf_cutout_paint *paint, nf_arena *scratch)
+{
+    const nf_pose *pose = nf_pose_nodes(model, time, scratch);
+    nf_model_part all = {.count = model->instances.count};
+    return pose && nf_pose_part(pose, all, triangles, paint, scratch);
 }

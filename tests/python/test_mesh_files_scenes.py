@@ -160,10 +160,6 @@ REFUSED = {
     "absent node": ({"nodes": [{"mesh": 0, "children": [7]}]}, "node that is not there"),
     "flat positions": (accessors_with(0, type="VEC2"), "wrong type"),
     "meshopt": ({"extensionsRequired": ["EXT_meshopt_compression"]}, "meshopt"),
-    "gpu instances": (
-        {"nodes": [{"mesh": 0, "extensions": {"EXT_mesh_gpu_instancing": {}}}]},
-        "EXT_mesh_gpu_instancing",
-    ),
     "no mesh": ({"nodes": [{}]}, "no triangles"),
     "version 1": ({"asset": {"version": "1.0"}}, "not glTF 2"),
 }
