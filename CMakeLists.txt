@@ -27,6 +27,7 @@ endif()
 
 include(cmake/Core.cmake)
 if(NOT NEARFIELD_CORE_ONLY)
+  add_subdirectory(src/gpu)
   add_subdirectory(src/io)
   add_subdirectory(src/cli)
   add_subdirectory(examples)

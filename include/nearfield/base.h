@@ -22,6 +22,7 @@ typedef enum nf_status {
     NF_ERROR_LIMIT,     ///< A size past a documented limit.
     NF_ERROR_MEMORY,    ///< The allocator returned NULL.
     NF_ERROR_CANCELLED, ///< The host's `cancelled` callback returned true.
+    NF_ERROR_DEVICE,    ///< A GPU that was asked for is missing, or failed.
 } nf_status;
 
 /// Written only when a call fails. Every `nf_error *` argument may be NULL.

@@ -23,14 +23,18 @@ typedef struct nf_scheduler {
     void *user;
 } nf_scheduler;
 
+/// See device.h.
+typedef struct nf_device nf_device;
+
 #define NF_MAX_THREADS 1024
 
 /// All zeros is the default: every core, the C library's memory, and no callbacks.
-/// Results do not depend on anything in here.
+/// Results do not depend on anything in here but the device, within 0.001 cell.
 typedef struct nf_host {
     int threads; ///< The most jobs to run at once, up to NF_MAX_THREADS. 0: one for each core.
     nf_scheduler scheduler;
     nf_allocator allocator; ///< An object keeps a copy, and is freed through it.
+    nf_device *device;      ///< NULL: the CPU. It is used only during the call.
 
     /// Told the share of a bake or a sampling that is done, rising to 1.
     /// This and `cancelled` run on any of the working threads, but never two at once.

@@ -40,6 +40,11 @@ static inline int nf_max_int(int a, int b)
     return a > b ? a : b;
 }
 
+static inline size_t nf_max_size(size_t a, size_t b)
+{
+    return a > b ? a : b;
+}
+
 static inline size_t nf_min_size(size_t a, size_t b)
 {
     return a < b ? a : b;

@@ -112,3 +112,34 @@ bool nf_parallel_for(const nf_host *host, nf_stage stage, size_t count, nf_item_
     report_progress(host, stage, 1);
     return true;
 }
+
+enum { TRIALS = 8 };
+
+typedef struct trials {
+    size_t count;
+    nf_item_fn *item;
+    void *data;
+    double seconds[TRIALS];
+} trials;
+
+static bool run_trial(void *data, size_t index, nf_arena *scratch)
+{
+    trials *work = data;
+    // Steps of the golden ratio never fall in with the rows of a grid.
+    double place = fmod(0.1 + (double)index * 0.6180339887, 1), start = nf_system_seconds();
+    bool done = work->item(work->data, (size_t)(place * (double)work->count), scratch);
+    work->seconds[index] = nf_system_seconds() - start;
+    return done;
+}
+
+double nf_parallel_estimate(const nf_host *host, size_t count, nf_item_fn *item, void *data)
+{
+    trials work = {.count = count, .item = item, .data = data};
+    size_t tried = nf_min_size(TRIALS, nf_groups(count, 16));
+    if (!nf_parallel_for(host, NF_UNREPORTED, tried, run_trial, &work, NULL))
+        return 0;
+    double sum = 0;
+    for (size_t i = 0; i < tried; i++)
+        sum += work.seconds[i];
+    return sum / (double)tried * (double)nf_groups(count, (size_t)nf_host_threads(host));
+}

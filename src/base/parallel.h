@@ -27,4 +27,8 @@ bool nf_host_continues(const nf_host *host, nf_error *error);
 bool nf_parallel_for(const nf_host *host, nf_stage stage, size_t count, nf_item_fn *item,
                      void *data, nf_error *error);
 
+/// Estimates the seconds that such a loop would take, by timing a few items that are spread over
+/// it. 0 if one fails.
+double nf_parallel_estimate(const nf_host *host, size_t count, nf_item_fn *item, void *data);
+
 #endif

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
-#include "field/field.h"
+#include "field/device.h"
 #include "field/grid.h"
 #include "field/texels.h"
 
@@ -22,12 +22,8 @@ enum {
 };
 
 typedef struct baking {
-    const nf_field *field;
-    const nf_grid_info *info;
-    nf_conversion conversion; ///< From the field's space to the grid's.
-    nf_grid_info unconverted; ///< The same grid in the field's space.
+    nf_bake_job job;
     nf_isa isa;
-    nf_need need;
     bool fills_in_parts;
     int block_size[3];
     size_t blocks[3]; ///< Along each axis. The blocks that share a z form a layer.
@@ -48,7 +44,7 @@ static size_t count_blocks(baking *bake)
 {
     for (int axis = 0; axis < 3; axis++)
         bake->blocks[axis] =
-            nf_groups((size_t)bake->info->layout.size[axis], (size_t)bake->block_size[axis]);
+            nf_groups((size_t)bake->job.info->layout.size[axis], (size_t)bake->block_size[axis]);
     return bake->blocks[0] * bake->blocks[1] * bake->blocks[2];
 }
 
@@ -60,7 +56,7 @@ static int longest_of(const int size[3])
 
 static void choose_large_blocks(baking *bake)
 {
-    const nf_layout *layout = &bake->info->layout;
+    const nf_layout *layout = &bake->job.info->layout;
     int *size = bake->block_size;
     bool is_flat = nf_layout_dimension(layout) == 2;
     size[0] = is_flat ? LARGE_LENGTH : LARGE_LENGTH / 2;
@@ -75,7 +71,7 @@ static void choose_large_blocks(baking *bake)
 
 static void choose_blocks(baking *bake)
 {
-    const nf_layout *layout = &bake->info->layout;
+    const nf_layout *layout = &bake->job.info->layout;
     int *size = bake->block_size;
     if (nf_layout_dimension(layout) == 2) {
         size[0] = size[1] = NF_BLOCK_SIDE_2D;
@@ -85,7 +81,7 @@ static void choose_blocks(baking *bake)
         return;
     }
     // Blocks are long along the field's x, wherever that ends up.
-    const int *source = bake->conversion.source;
+    const int *source = bake->job.conversion.source;
     for (int axis = 0; axis < 3; axis++)
         size[axis] = source[axis] == 0 ? NF_BLOCK_LENGTH : NF_BLOCK_WIDTH;
     for (int axis = 2; axis >= 0 && count_blocks(bake) < FEW_BLOCKS; axis--)
@@ -108,37 +104,42 @@ bool nf_bake_prepare(const nf_field *field, const nf_bake_options *options,
     return source->field != NULL;
 }
 
+static double time_cpu(const nf_bake_job *job, const nf_host *host);
+
 static bool begin(baking *bake, const nf_bake_source *source, const nf_grid_info *info,
                   nf_error *error)
 {
     const nf_field *field = source->field;
-    *bake = (baking){.field = field,
-                     .info = info,
-                     .conversion = source->conversion,
-                     .unconverted = nf_unconvert_info(&source->conversion, info),
-                     .need = NF_NEED_VALUES};
+    *bake = (baking){.job = {.field = field,
+                             .info = info,
+                             .conversion = source->conversion,
+                             .unconverted = nf_unconvert_info(&source->conversion, info),
+                             .need = NF_NEED_VALUES,
+                             .time_cpu = time_cpu}};
     bake->fills_in_parts = field->methods->restrict_to_each && info->encoding.type == NF_SDF;
     if (bake->fills_in_parts)
         choose_large_blocks(bake);
     else
         choose_blocks(bake);
+    bake->job.layer = bake->block_size[2];
 
     for (int axis = 0; axis < field->dimension; axis++)
-        bake->need.tolerance = nf_min(
-            bake->need.tolerance, TOLERANCE * nf_layout_spacing(&bake->unconverted.layout, axis));
-    const nf_encoding *encoding = &bake->unconverted.encoding;
+        bake->job.need.tolerance =
+            nf_min(bake->job.need.tolerance,
+                   TOLERANCE * nf_layout_spacing(&bake->job.unconverted.layout, axis));
+    const nf_encoding *encoding = &bake->job.unconverted.encoding;
     if (info->band > 0)
-        bake->need.band = 1.001 * bake->unconverted.band;
+        bake->job.need.band = 1.001 * bake->job.unconverted.band;
     if (nf_format_is_integer(encoding->format)) {
         // A little past what the texels hold, so that clamped distances round to the very ends.
-        bake->need.band =
+        bake->job.need.band =
             1.001 * nf_max(fabs(encoding->offset), fabs(encoding->offset + encoding->scale));
     }
     if (info->is_mask) {
         // So steep that any distance on the bright side of zero reaches the top.
-        bake->need.band = bake->need.tolerance;
-        bake->unconverted.encoding.scale = copysign(0x1p-126, encoding->scale);
-        bake->unconverted.encoding.offset = 0;
+        bake->job.need.band = bake->job.need.tolerance;
+        bake->job.unconverted.encoding.scale = copysign(0x1p-126, encoding->scale);
+        bake->job.unconverted.encoding.offset = 0;
     }
     return nf_isa_choose(&bake->isa, error);
 }
@@ -151,7 +152,7 @@ static size_t layer_blocks(const baking *bake)
 /// The block with this index among all of the grid's, with no values yet.
 static nf_block find_block(const baking *bake, size_t index)
 {
-    nf_block block = {.layout = &bake->info->layout};
+    nf_block block = {.layout = &bake->job.info->layout};
     for (int axis = 0; axis < 3; axis++) {
         block.first[axis] = (int)(index % bake->blocks[axis]) * bake->block_size[axis];
         block.size[axis] =
@@ -166,15 +167,15 @@ static bool evaluate_block(const baking *bake, const nf_field *part, nf_block *b
                            nf_arena *scratch)
 {
     size_t padded[3] = {0, 0, (size_t)channels};
-    for (int axis = 0; axis < bake->field->dimension; axis++)
+    for (int axis = 0; axis < bake->job.field->dimension; axis++)
         padded[axis] = nf_groups((size_t)block->size[axis], NF_BLOCK_GRAIN) * NF_BLOCK_GRAIN;
     // An odd cache line in each slice keeps neighbours along z out of one cache set.
     block->row_stride = padded[0];
     block->slice_stride = padded[0] * padded[1] + NF_ALIGNMENT / sizeof(float);
     block->values = nf_arena_take(scratch, block->slice_stride * padded[2], sizeof(float));
-    return block->values &&
-           (part ? nf_field_fill(part, block, scratch)
-                 : nf_field_fill_channels(bake->field, block, channels, bake->need, scratch));
+    return block->values && (part ? nf_field_fill(part, block, scratch)
+                                  : nf_field_fill_channels(bake->job.field, block, channels,
+                                                           bake->job.need, scratch));
 }
 
 /// Puts the channels of a row's texels side by side.
@@ -189,13 +190,9 @@ static const float *interleave(const nf_block *block, int y, int channels, float
 /// The samples of one of the grid's blocks, as a block in the field's space.
 static nf_block unconvert_block(const baking *bake, const nf_block *block)
 {
-    nf_block result = {.layout = &bake->unconverted.layout};
-    for (int axis = 0; axis < 3; axis++) {
-        int source = bake->conversion.source[axis];
-        int from_end = block->layout->size[axis] - block->first[axis] - block->size[axis];
-        result.first[source] = bake->conversion.reversed[axis] ? from_end : block->first[axis];
-        result.size[source] = block->size[axis];
-    }
+    nf_block result = *block;
+    result.layout = &bake->job.unconverted.layout;
+    nf_unconvert_window(&bake->job.conversion, block->layout->size, result.first, result.size);
     return result;
 }
 
@@ -222,8 +219,8 @@ static const float *convert_row(const nf_conversion *conversion, const nf_block 
 static bool bake_part(const baking *bake, const slab *into, const nf_block *block,
                       const nf_field *part, nf_arena *scratch)
 {
-    const nf_encoding *encoding = &bake->unconverted.encoding;
-    const nf_conversion *conversion = &bake->conversion;
+    const nf_encoding *encoding = &bake->job.unconverted.encoding;
+    const nf_conversion *conversion = &bake->job.conversion;
     int channels = nf_distance_type_channels(encoding->type);
     size_t count = (size_t)block->size[0] * (size_t)channels;
     float *mixed = nf_arena_take(scratch, count, sizeof *mixed);
@@ -236,7 +233,7 @@ static bool bake_part(const baking *bake, const slab *into, const nf_block *bloc
     ptrdiff_t texel_bytes = (ptrdiff_t)nf_texel_bytes(encoding);
     nf_texel_rows rows = {.length = count, .count = in_place ? block->size[1] : 1};
     rows.texel_stride =
-        texel_bytes * block->layout->size[0] * (bake->field->dimension == 2 ? -1 : 1);
+        texel_bytes * block->layout->size[0] * (bake->job.field->dimension == 2 ? -1 : 1);
     rows.distance_stride =
         (ptrdiff_t)(conversion->source[1] == 1 ? filled.row_stride : filled.slice_stride) *
         (conversion->reversed[1] ? -1 : 1);
@@ -274,11 +271,13 @@ static int divide_block(nf_block block, const int size[3], int most, nf_block *p
 /// Whether the texels are the very floats of a field that can write them where they belong.
 static bool can_fill_texels(const baking *bake)
 {
-    const nf_encoding *encoding = &bake->unconverted.encoding;
-    bool can = bake->field->fills_rows && bake->field->dimension == 3 && isinf(bake->need.band) &&
-               encoding->format == NF_FORMAT_F32 && encoding->scale == 1 && encoding->offset == 0;
+    const nf_encoding *encoding = &bake->job.unconverted.encoding;
+    bool can = bake->job.field->fills_rows && bake->job.field->dimension == 3 &&
+               isinf(bake->job.need.band) && encoding->format == NF_FORMAT_F32 &&
+               encoding->scale == 1 && encoding->offset == 0;
     for (int axis = 0; axis < 3; axis++)
-        can = can && bake->conversion.source[axis] == axis && !bake->conversion.reversed[axis];
+        can = can && bake->job.conversion.source[axis] == axis &&
+              !bake->job.conversion.reversed[axis];
     return can;
 }
 
@@ -289,8 +288,8 @@ static bool fill_texels(const baking *bake, const slab *into, nf_block block, nf
                    nf_texel_index(block.layout, block.first[0], block.first[1], first_slice);
     block.row_stride = (size_t)block.layout->size[0];
     block.slice_stride = slice_texels(block.layout);
-    block.layout = &bake->unconverted.layout;
-    return nf_field_fill(bake->field, &block, scratch);
+    block.layout = &bake->job.unconverted.layout;
+    return nf_field_fill(bake->job.field, &block, scratch);
 }
 
 static bool bake_block(const baking *bake, const slab *into, size_t index, nf_arena *scratch)
@@ -309,8 +308,8 @@ static bool bake_block(const baking *bake, const slab *into, size_t index, nf_ar
         nf_block unconverted = unconvert_block(bake, &blocks[i]);
         boxes[i] = nf_block_box(&unconverted);
     }
-    if (!bake->field->methods->restrict_to_each(bake->field, boxes, count, bake->need, parts,
-                                                scratch))
+    if (!bake->job.field->methods->restrict_to_each(bake->job.field, boxes, count, bake->job.need,
+                                                    parts, scratch))
         return false;
     nf_arena_mark mark = scratch->top;
     for (int i = 0; i < count; i++) {
@@ -319,6 +318,21 @@ static bool bake_block(const baking *bake, const slab *into, size_t index, nf_ar
         scratch->top = mark;
     }
     return true;
+}
+
+static bool evaluate_trial(void *data, size_t index, nf_arena *scratch)
+{
+    const baking *bake = data;
+    nf_block block = find_block(bake, index);
+    nf_block filled = unconvert_block(bake, &block);
+    return evaluate_block(bake, NULL, &filled, 1, scratch);
+}
+
+static double time_cpu(const nf_bake_job *job, const nf_host *host)
+{
+    baking bake = *(const baking *)job;
+    choose_blocks(&bake);
+    return nf_parallel_estimate(host, count_blocks(&bake), evaluate_trial, &bake);
 }
 
 typedef struct whole_bake {
@@ -335,12 +349,16 @@ static bool bake_whole_item(void *data, size_t index, nf_arena *scratch)
 static nf_grid *bake_whole(whole_bake *work, const nf_host *host, nf_error *error)
 {
     void *texels;
-    nf_grid *grid = nf_grid_allocate(work->bake.info, &texels, &host->allocator, error);
+    nf_grid *grid = nf_grid_allocate(work->bake.job.info, &texels, &host->allocator, error);
     if (!grid)
         return NULL;
     work->all = (slab){0, work->bake.blocks[2], texels};
-    if (!nf_parallel_for(host, NF_WHOLE_JOB, work->all.layers * layer_blocks(&work->bake),
-                         bake_whole_item, work, error)) {
+    work->bake.job.texels = texels;
+    nf_outcome outcome = NF_OFFER(bake, &work->bake.job, host, error);
+    if (outcome == NF_FAILED ||
+        (outcome == NF_LEFT_TO_CPU &&
+         !nf_parallel_for(host, NF_WHOLE_JOB, work->all.layers * layer_blocks(&work->bake),
+                          bake_whole_item, work, error))) {
         nf_grid_free(grid);
         return NULL;
     }
@@ -368,8 +386,6 @@ nf_grid *nf_bake(const nf_field *field, const nf_bake_options *options, nf_error
 typedef struct streamed_bake {
     baking bake;
     slab current, finished;
-    nf_slab_fn *receive;
-    void *user;
 } streamed_bake;
 
 static bool bake_streamed_item(void *data, size_t index, nf_arena *scratch)
@@ -381,18 +397,18 @@ static bool bake_streamed_item(void *data, size_t index, nf_arena *scratch)
         return true;
     int thickness = work->bake.block_size[2];
     int first = (int)work->finished.first_layer * thickness;
-    int count =
-        nf_min_int((int)work->finished.layers * thickness, work->bake.info->layout.size[2] - first);
-    nf_error_set(scratch->error, NF_ERROR_CANCELLED, "the receiver of the slabs stopped the bake");
-    return work->receive(work->user, work->finished.texels, first, count, scratch->error);
+    int count = nf_min_int((int)work->finished.layers * thickness,
+                           work->bake.job.info->layout.size[2] - first);
+    return nf_deliver_slab(&work->bake.job, work->finished.texels, first, count, scratch->error);
 }
 
 static bool stream(streamed_bake *work, size_t slab_layers, const nf_host *host, nf_error *error)
 {
     size_t layers = work->bake.blocks[2];
-    size_t rounds = nf_groups(layers, slab_layers) + 1; // The last only hands over.
+    size_t start = nf_groups((size_t)work->bake.job.received, (size_t)work->bake.job.layer);
+    size_t rounds = nf_groups(layers - start, slab_layers) + 1; // The last only hands over.
     for (size_t round = 0; round < rounds; round++) {
-        size_t first = nf_min_size(round * slab_layers, layers);
+        size_t first = nf_min_size(start + round * slab_layers, layers);
         slab next = {first, nf_min_size(slab_layers, layers - first), work->finished.texels};
         work->finished = work->current;
         work->current = next;
@@ -406,7 +422,7 @@ static bool stream(streamed_bake *work, size_t slab_layers, const nf_host *host,
 
 static bool bake_streamed(streamed_bake *work, const nf_host *host, nf_error *error)
 {
-    const nf_grid_info *info = work->bake.info;
+    const nf_grid_info *info = work->bake.job.info;
     size_t wanted_blocks =
         (work->bake.fills_in_parts ? 1 : SLAB_BLOCKS_PER_THREAD) * (size_t)nf_host_threads(host);
     size_t layers =
@@ -428,8 +444,13 @@ static bool bake_streamed(streamed_bake *work, const nf_host *host, nf_error *er
 bool nf_bake_source_slabs(const nf_bake_source *source, const nf_grid_info *info,
                           nf_slab_fn *receive, void *user, const nf_host *host, nf_error *error)
 {
-    streamed_bake work = {.receive = receive, .user = user};
-    return begin(&work.bake, source, info, error) && bake_streamed(&work, host, error);
+    streamed_bake work = {0};
+    if (!begin(&work.bake, source, info, error))
+        return false;
+    work.bake.job.receive = receive;
+    work.bake.job.user = user;
+    nf_outcome outcome = NF_OFFER(bake, &work.bake.job, host, error);
+    return outcome == NF_LEFT_TO_CPU ? bake_streamed(&work, host, error) : outcome == NF_DONE;
 }
 
 bool nf_bake_slabs(const nf_field *field, const nf_bake_options *options, const nf_grid_info *info,

@@ -2,7 +2,7 @@
 // each.
 #include "base/cluster.h"
 #include "base/error.h"
-#include "field/field.h"
+#include "field/device.h"
 
 enum {
     RUN = NF_SAMPLE_LEAF * NF_FANOUT * NF_FANOUT, // Points in a thread's share of work.
@@ -99,6 +99,10 @@ static bool sample_all(sampling *work, const nf_host *host, nf_error *error)
         return NF_FAIL(error, NF_ERROR_ARGUMENT,
                        "the field, points and distances must not be NULL");
     host = nf_host_or_default(host);
+    nf_sample_job job = {work->field, work->points, work->distances, work->gradients};
+    nf_outcome outcome = work->attribute ? NF_LEFT_TO_CPU : NF_OFFER(sample, &job, host, error);
+    if (outcome != NF_LEFT_TO_CPU)
+        return outcome == NF_DONE;
     nf_arena memory = {.allocator = host->allocator, .error = error};
     bool done = nf_isa_choose(&work->isa, error) &&
                 nf_spots_take(&work->spots, nf_min_size(count, ROUND), &memory);

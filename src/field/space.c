@@ -94,3 +94,14 @@ nf_grid_info nf_unconvert_info(const nf_conversion *conversion, const nf_grid_in
     }
     return nf_convert_info(&inverse, info);
 }
+
+void nf_unconvert_window(const nf_conversion *conversion, const int grid_size[3], int first[3],
+                         int size[3])
+{
+    const int firsts[3] = {first[0], first[1], first[2]}, sizes[3] = {size[0], size[1], size[2]};
+    for (int axis = 0; axis < 3; axis++) {
+        int from_end = grid_size[axis] - firsts[axis] - sizes[axis];
+        first[conversion->source[axis]] = conversion->reversed[axis] ? from_end : firsts[axis];
+        size[conversion->source[axis]] = sizes[axis];
+    }
+}

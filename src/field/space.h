@@ -28,4 +28,9 @@ nf_grid_info nf_convert_info(const nf_conversion *conversion, const nf_grid_info
 /// The reverse of nf_convert_info, but for rounding.
 nf_grid_info nf_unconvert_info(const nf_conversion *conversion, const nf_grid_info *info);
 
+/// Turns a window of a converted grid of `grid_size` cells into the same cells of the unconverted
+/// one.
+void nf_unconvert_window(const nf_conversion *conversion, const int grid_size[3], int first[3],
+                         int size[3]);
+
 #endif

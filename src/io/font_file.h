@@ -3,7 +3,7 @@
 #ifndef NF_IO_FONT_FILE_H
 #define NF_IO_FONT_FILE_H
 
-#include "io/shared_library.h"
+#include "base/shared_library.h"
 
 #include <hb-ot.h>
 #include <nearfield/font.h>

@@ -1,8 +1,8 @@
 #include "io/sfnt.h"
 
 #include "base/error.h"
+#include "base/shared_library.h"
 #include "io/buffer.h"
-#include "io/shared_library.h"
 
 #include <ft2build.h>
 #include FT_FREETYPE_H

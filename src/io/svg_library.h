@@ -3,7 +3,7 @@
 #ifndef NF_IO_SVG_LIBRARY_H
 #define NF_IO_SVG_LIBRARY_H
 
-#include "io/shared_library.h"
+#include "base/shared_library.h"
 
 #include <cairo-svg.h>
 #include <librsvg/rsvg.h>

@@ -1,82 +1,35 @@
-// The distance to a triangle or a box is convex, so its tangent plane at a cell's centre bounds it
-// from below everywhere. The distance to any one triangle bounds the answer from above, and is
-// convex too. So a candidate whose plane is above that distance at the cell's 8 corners is above it
-// in the whole cell, and is dropped. Each lane is a cell, and candidates go by one at a time.
+// Drops the candidates that are above a ceiling. Each lane is a cell, and candidates go by one at a
+// time.
 #include "mesh/cull.h"
 
+#include "mesh/ceiling.h"
 #include "mesh/rows.h"
 
 #include <stdlib.h>
 
-/// Keeps rounding from dropping a candidate, as a share of the distance plus the mesh's size.
-#define SLACK 0x1p-19f
-
 /// With no more packets than this, it pays to cull their triangles one by one.
 #define FEW_PACKETS 112
 
-/// A vector of cells.
-typedef struct cell_lanes {
-    lanes3 centre, half_size;
-} cell_lanes;
-
-/// What a candidate must come in under, somewhere in a cell.
-typedef struct ceiling {
-    lanes corners[8];
-    float band;
-} ceiling;
-
-NF_INLINE cell_lanes read_cells(const nf_cells *cells, int first)
+NF_INLINE nf_cell read_cells(const nf_cells *cells, int first)
 {
-    lanes3 low = nf_load3(cells->low, first), high = nf_load3(cells->high, first);
-    lanes3 half = lanes3_scale(lanes3_subtract(high, low), lanes_splat(0.5f));
-    // Near a surface a plane's tilt is mostly rounding error. In a cell with some thickness, such
-    // a plane dips below zero and its candidate is kept.
-    lanes least = lanes_max(half.x, lanes_max(half.y, half.z)) / 16;
-    return (cell_lanes){lanes3_add(low, half), lanes3_max(half, lanes3_make(least, least, least))};
+    return nf_cell_make(nf_load3(cells->low, first), nf_load3(cells->high, first));
 }
 
-NF_INLINE lanes signed_by(int bit, lanes size)
-{
-    return bit ? size : -size;
-}
-
-NF_INLINE ceiling make_ceiling(const nf_surface *surface, const cell_lanes *cells,
-                               const uint32_t *near_triangles, float band)
+NF_INLINE nf_ceiling make_ceiling(const nf_surface *surface, const nf_cell *cells,
+                                  const uint32_t *near_triangles, float band)
 {
     nf_triangle triangles = nf_gather_triangles(surface, near_triangles);
-    ceiling result;
-    for (int corner = 0; corner < 8; corner++) {
-        lanes3 reach = lanes3_make(signed_by(corner & 1, cells->half_size.x),
-                                   signed_by(corner & 2, cells->half_size.y),
-                                   signed_by(corner & 4, cells->half_size.z));
-        lanes squared = nf_triangle_squared(&triangles, lanes3_add(cells->centre, reach));
-        result.corners[corner] = lanes_sqrt(squared) * (1 + SLACK) + SLACK;
-    }
-    result.band = band * (1 + SLACK) + SLACK;
+    nf_ceiling result;
+    for (int corner = 0; corner < 8; corner++)
+        result.corners[corner] = nf_ceiling_corner(&triangles, cells, corner);
+    result.band = nf_with_slack(band);
     return result;
 }
 
-/// A bit for each cell in which the candidate's tangent plane is not wholly above the ceiling.
-/// Both sides are multiplied by the distance, which saves dividing the offset by it.
-NF_INLINE unsigned dips_below(const nf_offset *seen, const cell_lanes *cells, const ceiling *roof)
+/// A bit for each cell that must keep the candidate.
+NF_INLINE unsigned dips_below(const nf_offset *seen, const nf_cell *cells, const nf_ceiling *roof)
 {
-    lanes distance = lanes_sqrt(seen->squared);
-    lanes x = seen->vector.x * cells->half_size.x;
-    lanes y = seen->vector.y * cells->half_size.y;
-    lanes z = seen->vector.z * cells->half_size.z;
-    lanes gaps[4];
-    for (int corner = 0; corner < 4; corner++) {
-        lanes fall = z - (signed_by(corner & 1, x) + signed_by(corner & 2, y));
-        gaps[corner] = lanes_max(roof->corners[corner] * distance + fall,
-                                 roof->corners[7 - corner] * distance - fall);
-    }
-    lanes widest = lanes_max(lanes_max(gaps[0], gaps[1]), lanes_max(gaps[2], gaps[3]));
-    lane_mask above = lanes_less(widest, seen->squared);
-    if (roof->band < INFINITY) {
-        lanes fall = lanes_abs(x) + lanes_abs(y) + lanes_abs(z);
-        above |= lanes_less(roof->band * distance + fall, seen->squared);
-    }
-    return lanes_bits(above) ^ lanes_first_bits(LANE_COUNT);
+    return lanes_bits(nf_is_above(seen, cells, roof)) ^ lanes_first_bits(LANE_COUNT);
 }
 
 static bool allocate_results(nf_candidates candidates, nf_culled *culled, nf_arena *scratch)
@@ -100,7 +53,7 @@ static bool cull_triangles(const nf_surface *surface, nf_candidates triangles,
     if (!seen)
         return false;
     for (int first = 0; first < cells->count; first += LANE_COUNT) {
-        cell_lanes part = read_cells(cells, first);
+        nf_cell part = read_cells(cells, first);
         lanes least = lanes_splat(INFINITY);
         int_lanes nearest = {0};
         for (size_t i = 0; i < triangles.count; i++) {
@@ -113,7 +66,7 @@ static bool cull_triangles(const nf_surface *surface, nf_candidates triangles,
         }
         uint32_t near_triangles[LANE_COUNT];
         int_lanes_store(near_triangles, nearest);
-        ceiling roof = make_ceiling(surface, &part, near_triangles, band);
+        nf_ceiling roof = make_ceiling(surface, &part, near_triangles, band);
         for (size_t i = 0; i < triangles.count; i++)
             culled->keepers[i] |= dips_below(&seen[i], &part, &roof) << first;
     }
@@ -122,12 +75,12 @@ static bool cull_triangles(const nf_surface *surface, nf_candidates triangles,
 }
 
 static bool cull_boxes(const nf_surface *surface, nf_candidates boxes, const nf_cells *cells,
-                       const ceiling *roofs, nf_culled *culled, nf_arena *scratch)
+                       const nf_ceiling *roofs, nf_culled *culled, nf_arena *scratch)
 {
     if (!allocate_results(boxes, culled, scratch))
         return false;
     for (int first = 0; first < cells->count; first += LANE_COUNT) {
-        cell_lanes part = read_cells(cells, first);
+        nf_cell part = read_cells(cells, first);
         for (size_t i = 0; i < boxes.count; i++) {
             nf_oriented_box box = nf_one_box(surface, boxes.level, boxes.items[i]);
             nf_offset seen = nf_oriented_box_offset(&box, part.centre);
@@ -139,7 +92,7 @@ static bool cull_boxes(const nf_surface *surface, nf_candidates boxes, const nf_
 
 /// Ceilings from the triangles that are nearest to the cells' centres.
 static bool find_ceilings(const nf_surface *surface, nf_candidates boxes, const nf_cells *cells,
-                          float band, ceiling *roofs, nf_arena *scratch)
+                          float band, nf_ceiling *roofs, nf_arena *scratch)
 {
     nf_leaf centres;
     centres.count = cells->count;
@@ -152,7 +105,7 @@ static bool find_ceilings(const nf_surface *surface, nf_candidates boxes, const 
     if (!NF_KERNEL(nf_find_nearest)(surface, boxes, &centres, scratch))
         return false;
     for (int first = 0; first < cells->count; first += LANE_COUNT) {
-        cell_lanes part = read_cells(cells, first);
+        nf_cell part = read_cells(cells, first);
         roofs[first / LANE_COUNT] = make_ceiling(surface, &part, centres.triangles + first, band);
     }
     return true;
@@ -190,7 +143,7 @@ bool NF_KERNEL(nf_cull)(const nf_surface *surface, nf_candidates candidates, nf_
     if (candidates.level == 0)
         return cull_triangles(surface, candidates, cells, band, culled, scratch);
 
-    ceiling roofs[NF_FANOUT / LANE_COUNT];
+    nf_ceiling roofs[NF_FANOUT / LANE_COUNT];
     if (!find_ceilings(surface, candidates, cells, band, roofs, scratch))
         return false;
     while (cull_boxes(surface, candidates, cells, roofs, culled, scratch)) {

@@ -5,9 +5,6 @@
 
 _Static_assert(NF_SAMPLE_LEAF == NF_LEAF_POINTS, "a sorted run must be one leaf");
 
-/// Nearer than this, in local units, the direction from the surface is lost in rounding.
-#define ON_SURFACE 0x1p-22f
-
 typedef struct walk {
     const nf_surface *surface;
     nf_batch batch;
@@ -23,8 +20,7 @@ static void write_gradients(const walk *work, nf_leaf *leaf, size_t start)
         for (int lane = used; lane < LANE_COUNT; lane++)
             leaf->triangles[first + lane] = leaf->triangles[first];
         nf_triangle triangles = nf_gather_triangles(work->surface, leaf->triangles + first);
-        lanes3 offset = nf_triangle_offset(&triangles, nf_leaf_points(leaf, first)).vector;
-        lanes3 away = nf_unit_or(offset, lanes_splat(ON_SURFACE * ON_SURFACE), triangles.frame.w);
+        lanes3 away = nf_triangle_away(&triangles, nf_leaf_points(leaf, first));
         for (int lane = 0; lane < used; lane++) {
             float *gradient = work->batch.gradients + 3 * (start + (size_t)(first + lane));
             gradient[0] = away.x[lane];

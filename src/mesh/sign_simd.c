@@ -1,71 +1,20 @@
-// Counts the triangles that rays along +x cross. Whether a ray meets a triangle is decided in
-// integers, so none slips between two triangles or meets both, however the geometry lines up.
+// Counts the triangles that rays along +x cross.
 #include "mesh/sign.h"
 
-#include "base/lanes.h"
+#include "mesh/crossing.h"
 #include "mesh/sweep.h"
-
-#include <stdlib.h>
-
-/// In local units: distances are this good, and a step this long clears the surface.
-#define ROUNDING 0x1p-19
 
 enum { WORD_BITS = 64, ROW_WORDS = NF_BLOCK_LENGTH / WORD_BITS };
 
 /// Past the mesh along x, in local units.
 #define FAR_END 2.0f
 
-__extension__ typedef __int128 wide;
-
-/// Twice the signed area that an edge spans with the ray, seen along it, with its ends given
-/// relative to the ray. Exact.
-NF_INLINE wide edge_area(int64_t from_y, int64_t from_z, int64_t to_y, int64_t to_z)
-{
-    return (wide)from_y * to_z - (wide)from_z * to_y;
-}
-
-/// The sign of that area. If it is zero, the ray is taken as moved by (e, e²) for a tiny e, so that
-/// it passes every edge on one side, the same for all of that edge's faces. 0: the edge is a point.
-NF_INLINE int edge_side(int64_t from_y, int64_t from_z, int64_t to_y, int64_t to_z)
-{
-    wide area = edge_area(from_y, from_z, to_y, to_z);
-    if (area == 0)
-        area = from_z != to_z ? from_z - to_z : to_y - from_y;
-    return (area > 0) - (area < 0);
-}
-
-/// The size of an area, which is below 2^104. Quicker than the compiler's conversion.
-NF_INLINE double area_size(wide area, int side)
-{
-    area = side < 0 ? -area : area;
-    return (double)(int64_t)(area >> 52) * 0x1p52 + (double)(int64_t)(area & 0xFFFFFFFFFFFFF);
-}
-
-/// 1 or -1, by which way the triangle faces, if the line through (y, z) meets it, and then `*x` is
-/// where; else 0. All in lattice coordinates.
 NF_INLINE int cross_triangle(const nf_surface *surface, size_t triangle, int64_t y, int64_t z,
                              double *x)
 {
-    const int64_t *a = nf_surface_corner(surface, triangle, 0)->at;
-    const int64_t *b = nf_surface_corner(surface, triangle, 1)->at;
-    const int64_t *c = nf_surface_corner(surface, triangle, 2)->at;
-    int64_t ay = a[1] - y, az = a[2] - z, by = b[1] - y, bz = b[2] - z, cy = c[1] - y,
-            cz = c[2] - z;
-    int side = edge_side(ay, az, by, bz);
-    if (abs(side + edge_side(by, bz, cy, cz) + edge_side(cy, cz, ay, az)) != 3)
-        return 0;
-    // Exact areas keep the crossing on the triangle even when the ray grazes it.
-    double at_a = area_size(edge_area(by, bz, cy, cz), side);
-    double at_b = area_size(edge_area(cy, cz, ay, az), side);
-    double at_c = area_size(edge_area(ay, az, by, bz), side);
-    *x = (at_a * (double)a[0] + at_b * (double)b[0] + at_c * (double)c[0]) / (at_a + at_b + at_c);
-    return side;
-}
-
-/// The odd lattice coordinate next to a local one, which lies in the mesh's box.
-static int64_t ray_coordinate(double local)
-{
-    return (int64_t)(local * NF_LATTICE) | 1;
+    return nf_cross_triangle(nf_surface_corner(surface, triangle, 0)->at,
+                             nf_surface_corner(surface, triangle, 1)->at,
+                             nf_surface_corner(surface, triangle, 2)->at, y, z, x);
 }
 
 static bool within_bounds(const nf_surface *surface, int axis, double local)
@@ -93,7 +42,7 @@ static void find_span(const nf_surface *surface, const nf_block *block, int axis
             found->first = i;
             found->start = local;
         }
-        found->at[found->count++] = (double)ray_coordinate(local);
+        found->at[found->count++] = (double)nf_ray_coordinate(local);
     }
     found->inverse_pitch = 1 / (nf_layout_spacing(block->layout, axis) * surface->scale);
 }
@@ -229,7 +178,8 @@ int NF_KERNEL(nf_winding)(const nf_surface *surface, nf_point point, nf_crossing
         if (!within_bounds(surface, axis, at[axis]))
             return 0;
     }
-    ray cast = {at[0] * NF_LATTICE, ray_coordinate(at[1]), ray_coordinate(at[2]), 0, crossed, data};
+    ray cast = {
+        at[0] * NF_LATTICE, nf_ray_coordinate(at[1]), nf_ray_coordinate(at[2]), 0, crossed, data};
     nf_sweep line = {.min = {(float)at[0], (float)at[1], (float)at[2]},
                      .max = {FAR_END, (float)at[1], (float)at[2]}};
     NF_KERNEL(nf_visit_sweep)(surface, &line, count_crossing, &cast);
@@ -260,12 +210,12 @@ static void turn_outwards(const nf_surface *surface, ball at, double step, float
 
 void NF_KERNEL(nf_sign_points)(const nf_surface *surface, nf_batch batch)
 {
-    double rounding = ROUNDING / surface->scale;
+    double rounding = NF_ROUNDING / surface->scale;
     double margin = 8 * NF_CONTACT / surface->scale; // Where solids touch, the skin has slits.
     ball known = {.radius = -INFINITY};
     for (size_t i = 0; i < batch.count; i++) {
         ball at = {batch.points[i], batch.distances[i], known.sign};
-        double reach = (at.radius + known.radius) * (1 - ROUNDING) - margin;
+        double reach = (at.radius + known.radius) * (1 - NF_ROUNDING) - margin;
         bool inherits = nf_point_distance(at.centre, known.centre) < reach;
         if (!inherits)
             at.sign = sign_at(surface, at.centre);

@@ -51,6 +51,12 @@ typedef struct nf_vertex {
     int64_t at[3];
 } nf_vertex;
 
+/// The odd lattice coordinate next to a local one, which is within -2..2.
+static inline int64_t nf_ray_coordinate(double local)
+{
+    return (int64_t)(local * NF_LATTICE) | 1;
+}
+
 typedef struct nf_surface {
     nf_isa isa;
     nf_box bounds;

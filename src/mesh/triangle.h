@@ -170,6 +170,14 @@ NF_INLINE nf_offset nf_triangle_offset(const nf_triangle *triangle, lanes3 point
                           lanes3_make(lanes_with_sign(gap.x, framed.x), gap.y, gap.z));
 }
 
+/// The direction from the triangle to a point or, where that is lost in rounding, its normal.
+NF_INLINE lanes3 nf_triangle_away(const nf_triangle *triangle, lanes3 point)
+{
+    const float on_surface = 0x1p-22f;
+    return nf_unit_or(nf_triangle_offset(triangle, point).vector,
+                      lanes_splat(on_surface * on_surface), triangle->frame.w);
+}
+
 /// How far a point in the box's frame is outside it along each axis.
 NF_INLINE lanes3 nf_oriented_box_gap(const nf_oriented_box *box, lanes3 framed)
 {

@@ -54,8 +54,7 @@ const nf_field *nf_mesh_fit(const nf_field *field, double cell, bool keep_thin, 
     return &view->field;
 }
 
-/// The surface that gives a layer its signs, or NULL.
-static const nf_surface *hull_of(const nf_mesh_view *view, int layer)
+const nf_surface *nf_mesh_view_hull(const nf_mesh_view *view, int layer)
 {
     return layer == 0 && view->mesh->hull.counts[0] > 0 ? &view->mesh->hull : NULL;
 }
@@ -78,7 +77,7 @@ static bool check_reach(const nf_mesh_view *view, const nf_box *box, nf_error *e
 static bool sample_layer(const nf_mesh_view *view, int index, nf_batch batch, nf_arena *scratch)
 {
     const nf_layer *layer = &view->layers[index];
-    const nf_surface *hull = hull_of(view, index);
+    const nf_surface *hull = nf_mesh_view_hull(view, index);
     if (!NF_PICK(layer->list.surface->isa, nf_distance_points)(&layer->list, batch, scratch))
         return false;
     if (hull)
@@ -134,7 +133,7 @@ bool nf_mesh_fill(const nf_field *field, const nf_block *block, nf_arena *scratc
     nf_block target = *block;
     for (int i = 0; i < view->layer_count; i++) {
         const nf_layer *layer = &view->layers[i];
-        const nf_surface *hull = hull_of(view, i);
+        const nf_surface *hull = nf_mesh_view_hull(view, i);
         size_t slices = nf_groups((size_t)block->size[2], NF_BLOCK_GRAIN) * NF_BLOCK_GRAIN;
         if (i == 1)
             target.values = nf_arena_take(scratch, slices * block->slice_stride, sizeof(float));

@@ -28,6 +28,9 @@ void nf_mesh_view_layer(nf_mesh_view *view, double cell);
 /// Whether the view's sheets were given a thickness that cells of this size would lose.
 bool nf_mesh_view_loses_sheets(const nf_mesh_view *view, double cell);
 
+/// The surface that gives a layer its signs, or NULL.
+const nf_surface *nf_mesh_view_hull(const nf_mesh_view *view, int layer);
+
 /// A view's field methods.
 bool nf_mesh_sample(const nf_field *field, nf_batch batch, nf_arena *scratch);
 bool nf_mesh_fill(const nf_field *field, const nf_block *block, nf_arena *scratch);

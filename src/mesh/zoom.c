@@ -51,11 +51,16 @@ static bool find_surroundings(const nf_shortlist *list, const nf_box *box, nf_bo
     return true;
 }
 
+bool nf_needs_zoom(const nf_surface *surface, double tolerance)
+{
+    return FLOAT_ERROR * nf_box_longest_side(&surface->bounds) / 2 > tolerance;
+}
+
 bool nf_zoom(nf_shortlist *list, const nf_box *box, double tolerance, nf_arena *scratch)
 {
     const nf_surface *whole = list->surface;
     double side = nf_box_longest_side(&whole->bounds);
-    if (list->candidates.count == 0 || FLOAT_ERROR * side / 2 <= tolerance)
+    if (list->candidates.count == 0 || !nf_needs_zoom(whole, tolerance))
         return true;
     nf_box around;
     if (!find_surroundings(list, box, &around, scratch))

@@ -4,8 +4,11 @@
 
 #include "mesh/distance.h"
 
-/// If floats in the surface's own units cannot meet `tolerance` (world units) within the box, makes
-/// the list one over a new surface in `scratch`: its candidates, cut down to the part near the box.
+/// Whether floats in the surface's own units cannot meet `tolerance`, in world units.
+bool nf_needs_zoom(const nf_surface *surface, double tolerance);
+
+/// If so, makes the list one over a new surface in `scratch`: its candidates, cut down to the part
+/// near the box.
 bool nf_zoom(nf_shortlist *list, const nf_box *box, double tolerance, nf_arena *scratch);
 
 #endif

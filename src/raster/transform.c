@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/geometry.h"
 #include "base/parallel.h"
+#include "field/device.h"
 
 /// Between the longest and the shortest spacing, so that squares stay well within a float.
 #define WIDEST_RATIO 1e6
@@ -10,23 +11,16 @@
 
 enum { BAND_SAMPLES = 1 << 16 };
 
-typedef struct transform {
-    const nf_shape *shape;
-    float *distances;
-    float row_weight;
-    size_t band_rows;
-    nf_line_pass along_y, along_z;
-} transform;
-
-static bool transform_rows(const transform *work, size_t first, size_t count, nf_arena *scratch)
+static bool transform_rows(const nf_transform_job *work, size_t first, size_t count,
+                           nf_arena *scratch)
 {
     return NF_PICK(work->shape->isa, nf_transform_rows)(work->shape, first, count, work->row_weight,
                                                         work->distances, scratch);
 }
 
 /// The strip that starts at `x` in a row.
-static bool transform_strip(const transform *work, const nf_line_pass *pass, size_t row, size_t x,
-                            nf_arena *scratch)
+static bool transform_strip(const nf_transform_job *work, const nf_line_pass *pass, size_t row,
+                            size_t x, nf_arena *scratch)
 {
     size_t width = (size_t)work->shape->plane.size[0];
     nf_arena_mark mark = scratch->top;
@@ -38,7 +32,7 @@ static bool transform_strip(const transform *work, const nf_line_pass *pass, siz
 
 static bool do_band(void *data, size_t index, nf_arena *scratch)
 {
-    const transform *work = data;
+    const nf_transform_job *work = data;
     size_t first = index * work->band_rows;
     return transform_rows(work, first, nf_min_size(work->band_rows, work->along_y.length - first),
                           scratch);
@@ -46,14 +40,14 @@ static bool do_band(void *data, size_t index, nf_arena *scratch)
 
 static bool do_columns(void *data, size_t index, nf_arena *scratch)
 {
-    const transform *work = data;
+    const nf_transform_job *work = data;
     return transform_strip(work, &work->along_y, 0, index * NF_STRIP_WIDTH, scratch);
 }
 
 /// Both passes within a slice, while it is in the cache.
 static bool do_slice(void *data, size_t z, nf_arena *scratch)
 {
-    const transform *work = data;
+    const nf_transform_job *work = data;
     size_t height = work->along_y.length;
     bool done = transform_rows(work, z * height, height, scratch);
     for (size_t x = 0; done && x < work->along_y.stride; x += NF_STRIP_WIDTH)
@@ -63,10 +57,22 @@ static bool do_slice(void *data, size_t z, nf_arena *scratch)
 
 static bool do_depths(void *data, size_t index, nf_arena *scratch)
 {
-    const transform *work = data;
+    const nf_transform_job *work = data;
     size_t strips = nf_groups(work->along_y.stride, NF_STRIP_WIDTH);
     return transform_strip(work, &work->along_z, index / strips, index % strips * NF_STRIP_WIDTH,
                            scratch);
+}
+
+static bool run_passes(nf_transform_job *work, const nf_host *host, nf_error *error)
+{
+    size_t height = work->along_y.length, strips = nf_groups(work->along_y.stride, NF_STRIP_WIDTH);
+    nf_stage first = {0, 0.5}, second = {0.5, 1};
+    if (work->along_y.is_last)
+        return nf_parallel_for(host, first, nf_groups(height, work->band_rows), do_band, work,
+                               error) &&
+               nf_parallel_for(host, second, strips, do_columns, work, error);
+    return nf_parallel_for(host, first, work->along_z.length, do_slice, work, error) &&
+           nf_parallel_for(host, second, height * strips, do_depths, work, error);
 }
 
 bool nf_transform_shape(const nf_shape *shape, const double spacing[3], float inset,
@@ -92,20 +98,15 @@ bool nf_transform_shape(const nf_shape *shape, const double spacing[3], float in
                             .scale = (float)unit,
                             .inset = inset,
                             .longest = (float)diagonal};
-    transform work = {shape, NULL, weights[0], nf_groups(BAND_SAMPLES, width), along_y, along_y};
+    nf_transform_job work = {shape,   NULL,   weights[0], nf_groups(BAND_SAMPLES, width),
+                             along_y, along_y};
     work.distances = distances;
-    size_t strips = nf_groups(width, NF_STRIP_WIDTH);
-    nf_stage first = {0, 0.5}, second = {0.5, 1};
-    if (dimension == 2)
-        return nf_parallel_for(host, first, nf_groups(height, work.band_rows), do_band, &work,
-                               error) &&
-               nf_parallel_for(host, second, strips, do_columns, &work, error);
     work.along_z.length = depth;
     work.along_z.stride = width * height;
     work.along_z.weight = weights[2];
     work.along_z.is_last = true;
-    return nf_parallel_for(host, first, depth, do_slice, &work, error) &&
-           nf_parallel_for(host, second, height * strips, do_depths, &work, error);
+    nf_outcome outcome = NF_OFFER(transform, &work, host, error);
+    return outcome == NF_LEFT_TO_CPU ? run_passes(&work, host, error) : outcome == NF_DONE;
 }
 
 static bool find_spacing(const double given[3], int dimension, double spacing[3], nf_error *error)

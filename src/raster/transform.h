@@ -23,6 +23,15 @@ typedef struct nf_line_pass {
     float scale, inset, longest;
 } nf_line_pass;
 
+/// A whole transform. In 2D the pass along y is the last.
+typedef struct nf_transform_job {
+    const nf_shape *shape;
+    float *distances;
+    float row_weight;
+    size_t band_rows; ///< A thread's share of the first pass, in 2D.
+    nf_line_pass along_y, along_z;
+} nf_transform_job;
+
 /// The first pass, along x, for `count` rows.
 NF_DECLARE_KERNEL(bool, nf_transform_rows, const nf_shape *shape, size_t first, size_t count,
                   float weight, float *squares, nf_arena *scratch);

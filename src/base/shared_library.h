@@ -1,10 +1,10 @@
-// Opening a library only when a file needs it, so that it does not slow the start of every command.
+// Opening a library only when a job needs it, so that it does not slow the start of every command.
 //
 // List its functions in a macro, `#define SOME_FUNCTIONS(X) X(first) X(second)`. Then
 // `struct { SOME_FUNCTIONS(NF_FUNCTION_MEMBER) }` holds them, and
 // `const char *names[] = {SOME_FUNCTIONS(NF_FUNCTION_NAME) NULL}` names them.
-#ifndef NF_IO_SHARED_LIBRARY_H
-#define NF_IO_SHARED_LIBRARY_H
+#ifndef NF_BASE_SHARED_LIBRARY_H
+#define NF_BASE_SHARED_LIBRARY_H
 
 #include <nearfield/base.h>
 

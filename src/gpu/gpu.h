@@ -1,0 +1,67 @@
+// An OpenCL device, with what it keeps between jobs.
+#ifndef NF_GPU_GPU_H
+#define NF_GPU_GPU_H
+
+#include "field/device.h"
+#include "gpu/opencl.h"
+
+#include <stdatomic.h>
+
+enum {
+    NF_GPU_PROGRAMS = 16,
+    NF_GPU_BUFFERS = 64,
+    NF_GPU_STAGE_BYTES = 8 << 20,
+};
+
+typedef struct nf_gpu_program {
+    cl_program program;
+    char *source;
+} nf_gpu_program;
+
+typedef struct nf_gpu {
+    nf_device device;
+    nf_device_options options;
+    nf_device_report report;
+    atomic_bool is_busy;
+    bool is_unusable; ///< It could not be opened, or it failed a job that it chose itself.
+
+    nf_opencl cl;
+    cl_device_id id;
+    cl_context context;          ///< NULL until it is opened.
+    cl_command_queue queue;      ///< Uploads and kernels.
+    cl_command_queue read_queue; ///< So that results come back while the next are computed.
+    uint64_t largest_buffer;     ///< Bytes.
+
+    nf_gpu_program programs[NF_GPU_PROGRAMS]; ///< The last used comes first.
+
+    /// Making and freeing buffers takes a driver longer than most kernels, so they stay.
+    cl_mem buffers[NF_GPU_BUFFERS];
+    size_t buffer_bytes[NF_GPU_BUFFERS];
+
+    /// Pinned host memory that results pass through: two halves of NF_GPU_STAGE_BYTES.
+    cl_mem stage_buffer;
+    unsigned char *stage;
+} nf_gpu;
+
+/// What a job would cost, in seconds unless stated. Only NF_DEVICE_AUTO reads it.
+typedef struct nf_gpu_cost {
+    double cpu;     ///< On the host's threads.
+    double kernels; ///< On an H100.
+    double bytes;   ///< To the card and back.
+    double build;   ///< Beyond that of the fixed kernels: for a formula that is new to the device.
+} nf_gpu_cost;
+
+/// Whether the host's device would take such a job. It starts no driver, so ask it with the most
+/// that the CPU could take before spending time on a better estimate.
+bool nf_gpu_may_take(const nf_host *host, nf_gpu_cost cost);
+
+/// Opens the device if need be, and marks it busy. NULL leaves the job to the CPU.
+nf_gpu *nf_gpu_take(const nf_host *host, nf_gpu_cost cost);
+
+/// The device's methods.
+nf_outcome nf_gpu_bake(nf_bake_job *job, const nf_host *host, nf_error *error);
+nf_outcome nf_gpu_sample(const nf_sample_job *job, const nf_host *host, nf_error *error);
+nf_outcome nf_gpu_transform(const struct nf_transform_job *job, const nf_host *host,
+                            nf_error *error);
+
+#endif
