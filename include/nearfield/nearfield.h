@@ -12,6 +12,7 @@
 #include <nearfield/file.h>
 #include <nearfield/font.h>
 #include <nearfield/formula.h>
+#include <nearfield/glyph_cache.h>
 #include <nearfield/graph.h>
 #include <nearfield/grid.h>
 #include <nearfield/host.h>
@@ -22,6 +23,7 @@
 #include <nearfield/picture_file.h>
 #include <nearfield/raster.h>
 #include <nearfield/render.h>
+#include <nearfield/shaping.h>
 #include <nearfield/space.h>
 #include <nearfield/world.h>
 #include <nearfield/world_file.h>

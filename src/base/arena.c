@@ -46,12 +46,20 @@ void *nf_arena_take(nf_arena *arena, size_t count, size_t size)
     return memory;
 }
 
-void nf_arena_clear(nf_arena *arena)
+void nf_arena_reset(nf_arena *arena, size_t kept)
 {
-    while (arena->first) {
-        nf_arena_chunk *next = arena->first->next;
-        nf_release(&arena->allocator, arena->first);
-        arena->first = next;
+    nf_arena_chunk **link = &arena->first;
+    for (; *link && sizeof **link + (*link)->capacity <= kept; link = &(*link)->next)
+        kept -= sizeof **link + (*link)->capacity;
+    while (*link) {
+        nf_arena_chunk *next = (*link)->next;
+        nf_release(&arena->allocator, *link);
+        *link = next;
     }
     arena->top = (nf_arena_mark){0};
+}
+
+void nf_arena_clear(nf_arena *arena)
+{
+    nf_arena_reset(arena, 0);
 }

@@ -23,6 +23,9 @@ typedef struct nf_arena {
 /// One vector may be read or written past their end.
 void *nf_arena_take(nf_arena *arena, size_t count, size_t size);
 
+/// Rewinds the arena to its start, and gives back all memory beyond its first `kept` bytes.
+void nf_arena_reset(nf_arena *arena, size_t kept);
+
 /// Gives all memory back to the allocator. The arena can be used again.
 void nf_arena_clear(nf_arena *arena);
 

@@ -51,6 +51,15 @@ double nf_font_advance(const nf_font *font, uint32_t glyph)
     return glyph < font->info.glyph_count ? font->source.advance(font->source.user, glyph) : 0;
 }
 
+bool nf_fonts_check(const nf_font *const *fonts, size_t count, nf_error *error)
+{
+    bool valid = fonts && count > 0;
+    for (size_t i = 0; valid && i < count; i++)
+        valid = fonts[i] != NULL;
+    return valid ||
+           NF_FAIL(error, NF_ERROR_ARGUMENT, "give at least one font, and none that is NULL");
+}
+
 void nf_glyph_pen_add(nf_glyph_pen *pen, nf_verb verb, const double *coordinates)
 {
     size_t points = verb == NF_VERB_MOVE ? 1 : verb < NF_VERB_CLOSE ? (size_t)verb : 0;

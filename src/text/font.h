@@ -12,6 +12,9 @@ struct nf_font {
     nf_allocator allocator;
 };
 
+/// Fails unless there is at least one font, and none is NULL.
+bool nf_fonts_check(const nf_font *const *fonts, size_t count, nf_error *error);
+
 /// A glyph's path, in ems, which lives in `scratch`. A blank glyph's has no verbs.
 bool nf_font_draw(const nf_font *font, uint32_t glyph, nf_outline_path *path, nf_arena *scratch);
 
