@@ -42,7 +42,8 @@ typedef struct nf_load_options {
     nf_image_options image;
 
     const char *entry;          ///< For formulas, as in nf_text_options.
-    int dimension;              ///< So is this.
+    int dimension;              ///< So is this,
+    bool accepts_color;         ///< and this.
     nf_formula_options formula; ///< Its time poses a mesh too. Its host is not used.
     /// Optional. Told, with the host's `user`, of each other file that is read: what a formula
     /// includes or samples, and a mesh's buffers, material libraries and textures.

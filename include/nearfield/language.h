@@ -29,12 +29,16 @@ typedef struct nf_text_options {
     const char *entry;
     /// 2 or 3, for text that works in both, such as `length(p) - 1`. 0: 2 for UV, else 3.
     int dimension;
+    /// For translating code that is no distance: a result of width 3 is a colour, inside
+    /// everywhere.
+    bool accepts_color;
     nf_files files;
     /// Its settings also give the free names of a bare body their widths.
     nf_formula_options formula;
 } nf_text_options;
 
-/// Compiles text to a field. A fault in the text is reported with its place and an excerpt.
+/// Compiles text to a field: code, or the clipboard text of an Unreal Custom node.
+/// A fault in the text is reported with its place and an excerpt.
 /// `options` may be NULL. Text nested to the limit needs 2 MB of stack.
 NF_API nf_field *nf_compile_text(nf_source source, const nf_text_options *options, nf_error *error);
 

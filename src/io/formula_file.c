@@ -9,8 +9,9 @@
 
 enum { MAX_DEPTH = 16, MAX_FIELDS = 1000 };
 
-static const char *const text_extensions[] = {".glsl", ".hlsl", ".frag",  ".fs",    ".fsh",
-                                              ".ush",  ".usf",  ".cginc", ".hlsli", ".gdshader"};
+static const char *const text_extensions[] = {".glsl",  ".hlsl",     ".frag", ".fs",
+                                              ".fsh",   ".ush",      ".usf",  ".cginc",
+                                              ".hlsli", ".gdshader", ".t3d"};
 
 /// A formula that is being compiled, within those that name it.
 typedef struct reader {
@@ -120,6 +121,7 @@ static nf_field *load_field(void *user, const char *path, nf_error *error)
     nf_load_options options = *self->options;
     options.entry = NULL;
     options.dimension = 0;
+    options.accepts_color = false;
     options.asset = (nf_asset_options){.cutouts = options.asset.cutouts};
     options.formula = (nf_formula_options){.time = options.formula.time, .has_bounds = true};
     if (!nf_is_formula_path(path))
@@ -155,6 +157,7 @@ static nf_field *compile(reader *self, nf_source source, nf_error *error)
     const nf_load_options *options = self->options;
     nf_text_options text = {.entry = options->entry,
                             .dimension = options->dimension,
+                            .accepts_color = options->accepts_color,
                             .files = {read_included, load_field, self},
                             .formula = options->formula};
     text.formula.host = options->host;

@@ -1,5 +1,5 @@
 // From a whole text to its result: the dialect, the entry function or bare body, and the point.
-#include "language/run.h"
+#include "language/custom_node.h"
 
 #include <string.h>
 
@@ -11,6 +11,7 @@ typedef struct trial {
 
 typedef struct job {
     nf_source source;
+    const nf_clipboard *clipboard; ///< If the source is one. It lasts for one trial.
     trial trying;
     int likelier; ///< The dimension to try first, once the text has been read.
     bool tries_strictly;
@@ -52,6 +53,10 @@ static nf_value point_value(nf_compiler *c, int dimension)
 
 static nf_node check_result(nf_compiler *c, nf_value result)
 {
+    if (result.type->kind == TYPE_VECTOR && result.type->width == 3 && c->options.accepts_color) {
+        nf_node parts[] = {nf_cell_node(c, result.cells[0]), nf_graph_number(c->graph, -1)};
+        return nf_built(c, nf_graph_join(c->graph, parts, 2));
+    }
     if (result.type->kind != TYPE_VECTOR || result.type->width == 3)
         nf_refuse(c,
                   "this gives a %s, but a formula gives a float distance, a 2-vector (distance, "
@@ -198,7 +203,7 @@ static nf_node run_entry(nf_compiler *c, job *work)
 /// The name that a bare body uses for the point, or NULL.
 static nf_symbol *find_point_name(nf_compiler *c, const nf_parser *parsed)
 {
-    for (const char *names = "UV p uv P pos Position"; *names;) {
+    for (const char *names = NF_POINT_NAMES; *names;) {
         nf_symbol *name = nf_next_name(c, &names);
         for (int i = 0; i < parsed->free_names.count && !nf_is_global(c, name); i++)
             if (parsed->free_names.items[i].symbol == name)
@@ -259,9 +264,13 @@ static nf_node run_bare_body(nf_compiler *c, job *work, const nf_token *start)
     c->is_bare = true;
     nf_parser parser = {.c = c, .next = start};
     const nf_statement *body = nf_parse_bare_body(&parser);
+    if (work->clipboard)
+        nf_bind_custom_inputs(c, work->clipboard);
     check_free_names(c, &parser, bind_point(c, work, &parser));
     nf_call_frame frame = {.locals = nf_borrow(c, (size_t)parser.local_count, sizeof(nf_variable))};
-    return check_result(c, nf_run_body(c, &frame, body, nf_type_spelled(c, "genType")));
+    nf_value result = nf_run_body(c, &frame, body, nf_type_spelled(c, "genType"));
+    return check_result(c, work->clipboard ? nf_fit_custom_output(c, work->clipboard, result)
+                                           : result);
 }
 
 /// A parameter that is declared may be set, even if the entry never reads it.
@@ -278,11 +287,13 @@ static void declare_settings(nf_compiler *c)
 static void compile(nf_compiler *c, void *data)
 {
     job *work = data;
-    const nf_token *tokens = nf_preprocess(c, work->source);
+    nf_source source = work->source;
+    work->clipboard = nf_open_custom_node(c, &source);
+    const nf_token *tokens = nf_preprocess(c, source);
     if (tokens->symbol->word == WORD_END)
         nf_refuse_formula(c, "there is no code here; write a function such as "
                              "float scene(vec3 p) { return length(p) - 1.0; }");
-    choose_dialect(c, tokens, work->source.path);
+    choose_dialect(c, tokens, work->clipboard ? ".hlsl" : source.path);
     const nf_token *body = nf_skim(c, tokens);
     work->result = body && !c->options.entry ? run_bare_body(c, work, body) : run_entry(c, work);
     declare_settings(c);
