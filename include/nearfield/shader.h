@@ -93,7 +93,7 @@ typedef struct nf_shader {
 ///
 /// The function targets define `float nf_scene(p)` and, by the field's attribute, a 3-vector
 /// `nf_scene_color(p)` or `float nf_scene_material(p)`. "glsl" has no #version line, and suits 3.30
-/// and ES 3.00. In "opencl" each takes `__global const float *nf_data` last, which holds the time
+/// and ES 3.00. In "opencl" each takes `__global const float *nf_data` first, which holds the time
 /// and each parameter in 4 floats apiece, then the texels of each texture as floats.
 NF_API nf_shader *nf_shader_print(const nf_field *field, const nf_shader_options *options,
                                   nf_error *error);

@@ -70,7 +70,7 @@ static int shortest_digits(float size, char digits[16])
     return first;
 }
 
-nf_float_digits nf_float_text(float value)
+static nf_float_digits float_text(float value, bool may_have_exponent)
 {
     nf_float_digits result = {"0.0"};
     if (value == 0 || isnan(value))
@@ -79,7 +79,7 @@ nf_float_digits nf_float_text(float value)
     int first = shortest_digits(fminf(fabsf(value), FLT_MAX), digits), count = (int)strlen(digits);
     if (value < 0)
         *next++ = '-';
-    if (first < -5 || first > 8) {
+    if (may_have_exponent && (first < -5 || first > 8)) {
         snprintf(next, sizeof result.text - 1, "%c.%.9se%d", digits[0],
                  count > 1 ? digits + 1 : "0", first % 100);
         return result;
@@ -92,4 +92,20 @@ nf_float_digits nf_float_text(float value)
     }
     *next = '\0';
     return result;
+}
+
+nf_float_digits nf_float_text(float value)
+{
+    return float_text(value, true);
+}
+
+nf_float_digits nf_plain_float_text(float value)
+{
+    return float_text(value, false);
+}
+
+float nf_tidy(double value, int digits)
+{
+    int last = value != 0 ? (int)floor(log10(fabs(value))) + 1 - digits : 0;
+    return (float)times_power_of_ten(round(times_power_of_ten(value, -last)), last);
 }

@@ -23,11 +23,17 @@ void nf_put_filled(nf_chars *text, const char *pattern, const char *const *strin
 const char *nf_chars_string(nf_chars *text);
 
 typedef struct nf_float_digits {
-    char text[24];
+    char text[64];
 } nf_float_digits;
 
 /// The fewest digits that read back as this float, always with a point: "1.0", "-2.5e-7".
 /// Infinity is given as the largest float, and what is not a number as 0.
 nf_float_digits nf_float_text(float value);
+
+/// The same, never with an exponent.
+nf_float_digits nf_plain_float_text(float value);
+
+/// Rounds to so many significant digits.
+float nf_tidy(double value, int digits);
 
 #endif

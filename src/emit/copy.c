@@ -2,6 +2,7 @@
 // call is written out, and a component that nothing needs is never computed.
 #include "emit/copy.h"
 
+#include "emit/color.h"
 #include "emit/plan.h"
 #include "emit/portable.h"
 #include "emit/texture.h"
@@ -318,6 +319,15 @@ nf_node nf_draft_copy(nf_draft *draft, const nf_graph *graph, nf_node root, nf_n
 }
 
 /// The parameters of a formula within a formula cannot be set, so they are constants.
+static nf_node copy_parameter(nf_draft *draft, const nf_parameter *parameter, bool is_outermost)
+{
+    if (!is_outermost || draft->options.constants)
+        return nf_graph_constant(draft->graph, parameter->value, parameter->width);
+    if (parameter->is_color && parameter->width >= 3)
+        return nf_draft_to_srgb(draft, nf_draft_add_color(draft, *parameter));
+    return nf_draft_add_parameter(draft, *parameter);
+}
+
 static source *source_of_formula(nf_draft *draft, const nf_formula *formula)
 {
     const source_link *known = draft->sources.items;
@@ -329,16 +339,18 @@ static source *source_of_formula(nf_draft *draft, const nf_formula *formula)
     bool is_outermost = field == draft->field || field == draft->options.material.morph;
     int count = formula->graph->parameters.count;
     nf_node *parameters = nf_arena_take(&draft->arena, (size_t)count, sizeof *parameters);
-    for (int i = 0; parameters && i < count; i++) {
-        const nf_parameter *parameter = &formula->parameters[i];
-        parameters[i] = is_outermost
-                            ? nf_draft_add_parameter(draft, *parameter)
-                            : nf_graph_constant(draft->graph, parameter->value, parameter->width);
-    }
+    for (int i = 0; parameters && i < count; i++)
+        parameters[i] = copy_parameter(draft, &formula->parameters[i], is_outermost);
     source *from = parameters ? start_source(draft, formula->graph, parameters) : NULL;
     if (from)
         NF_PUSH(&draft->sources, &(source_link){from});
     return from;
+}
+
+void nf_draft_declare(nf_draft *draft, const nf_field *field)
+{
+    if (nf_field_is_formula(field) && !nf_draft_failed(draft))
+        source_of_formula(draft, ((const nf_formula_view *)field)->whole);
 }
 
 nf_node nf_draft_field(nf_draft *draft, const nf_field *field, nf_part part, nf_node point)

@@ -62,7 +62,7 @@ nf_list nf_draft_order(nf_draft *draft, nf_node root)
     nf_draft_parameter *parameters = draft->parameters.items;
     for (size_t i = 0; i < order.count; i++) {
         nf_spelling spelling = nf_draft_spelling(draft, ((const nf_node *)order.items)[i]);
-        if (spelling.kind == NF_NODE_PARAMETER)
+        if (spelling.kind == NF_NODE_PARAMETER && parameters[spelling.detail].label)
             parameters[spelling.detail].is_used = true;
         if (spelling.kind == NF_NODE_FIELD && spelling.detail >= NF_PROBE_TEXTURE)
             draft->textures[spelling.detail - NF_PROBE_TEXTURE].is_used = true;
@@ -79,6 +79,13 @@ nf_node nf_draft_add_parameter(nf_draft *draft, nf_parameter parameter)
     NF_PUSH(&draft->parameters, &added);
     parameter.name = nf_name_claim_input(draft, parameter.name);
     return nf_graph_parameter(draft->graph, &parameter);
+}
+
+nf_node nf_draft_given(nf_draft *draft, const char *code, int width)
+{
+    if (nf_graph_find_parameter(draft->graph, code) < 0)
+        NF_PUSH(&draft->parameters, &(nf_draft_parameter){NULL, false});
+    return nf_graph_parameter(draft->graph, &(nf_parameter){.name = code, .width = width});
 }
 
 const char *nf_draft_time(nf_draft *draft)

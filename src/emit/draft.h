@@ -40,7 +40,7 @@ typedef struct nf_draft_texture {
 } nf_draft_texture;
 
 typedef struct nf_draft_parameter {
-    const char *label; ///< The name that its author gave it.
+    const char *label; ///< The name that its author gave it. NULL: the engine gives it.
     bool is_used;
 } nf_draft_parameter;
 
@@ -59,11 +59,17 @@ typedef struct nf_draft {
     nf_shader_options options;
     const nf_view *view; ///< The picture that a material is to match, or NULL for a function.
     nf_graph *graph;
+    /// The power that takes an sRGB colour to the engine's own, or 0 if that is sRGB. If it is a
+    /// constant, the defaults of colours are converted. Else the engine converts them.
+    nf_node gamma;
 
     nf_list parameters; ///< Of nf_draft_parameter, one for each of the graph's.
     nf_draft_texture textures[NF_MAX_SHADER_TEXTURES];
     int texture_count;
     bool uses_time;
+    /// What goes first among the inputs of each function that reads parameters, textures or the
+    /// time, and among its arguments. Each is empty, or ends with ", ".
+    const char *context_inputs, *context_arguments;
 
     nf_list names; ///< Of nf_taken_name.
     nf_table name_table;
@@ -101,6 +107,9 @@ nf_list nf_draft_order(nf_draft *draft, nf_node root);
 /// gives its value.
 nf_node nf_draft_add_parameter(nf_draft *draft, nf_parameter parameter);
 
+/// A value that the engine has, which `code` reads. It is a parameter that is never listed.
+nf_node nf_draft_given(nf_draft *draft, const char *code, int width);
+
 /// The name in the code of the time.
 const char *nf_draft_time(nf_draft *draft);
 
@@ -112,6 +121,9 @@ typedef enum nf_part {
     NF_PART_ATTRIBUTE, ///< The colour or the material, which the field must have.
     NF_PART_WHOLE,     ///< The result as its author returned it.
 } nf_part;
+
+/// Adds a formula's parameters, so that they keep their names whatever is added later.
+void nf_draft_declare(nf_draft *draft, const nf_field *field);
 
 /// A field's value at a node of the draft, written out in full. A field that is no formula is
 /// read from a texture.

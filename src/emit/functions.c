@@ -99,6 +99,13 @@ static void write_c(nf_draft *draft, nf_chars *text)
     nf_put_chars(text, &printed.functions);
 }
 
+static void pass_data(nf_draft *draft)
+{
+    draft->context_arguments = nf_draft_format(draft, "%s_data, ", draft->options.prefix);
+    draft->context_inputs =
+        nf_draft_format(draft, "__global const float *%s", draft->context_arguments);
+}
+
 static void write_opencl(nf_draft *draft, nf_chars *text)
 {
     nf_printed printed = begin(draft, "", text);
@@ -132,6 +139,7 @@ const nf_target nf_wgsl_target = {
 const nf_target nf_c_target = {
     .shown = {"c", "A function in C99 or C++", ".c", true, false},
     .language = &nf_c,
+    .reserves_capitals = true,
     .texture_extensions = {".npy", ".npy"},
     .write = write_c,
 };
@@ -139,6 +147,7 @@ const nf_target nf_c_target = {
 const nf_target nf_opencl_target = {
     .shown = {"opencl", "A function in OpenCL C 1.2", ".cl", true, false},
     .language = &nf_opencl,
+    .plan_context = pass_data,
     .texture_extensions = {".npy", ".npy"},
     .write = write_opencl,
 };

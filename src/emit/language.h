@@ -33,9 +33,8 @@ typedef struct nf_language {
     const char *local, *input, *function;
     const char *private_function; ///< Optional: goes before a function that users do not call.
     const char *globals[4];       ///< By width: how to reach the parameter or the time $a.
-    /// Optional: one more input, and the argument for it, for the functions that read parameters,
-    /// textures or the time. Those are then known by where they start in that array: see shader.h.
-    const char *data_input, *data_argument;
+    /// Parameters, textures and the time are known by where they start in one array: see shader.h.
+    bool packs_data;
 
     /// For 2D and 3D. $a is the place, $b the texture, and $c its sampler or, if it is an array,
     /// its size as three ints.
@@ -45,8 +44,7 @@ typedef struct nf_language {
         *operations[NF_OP_COUNT]; ///< Where they differ from those that most languages share.
     const char *helpers[NF_HELPER_COUNT]; ///< Plain text, with $a for the prefix.
 
-    const char *reserved;   ///< Each word between spaces.
-    bool reserves_capitals; ///< Its macros or built-in names may be any word in capitals.
+    const char *reserved; ///< Each word between spaces.
 } nf_language;
 
 extern const nf_language nf_glsl, nf_hlsl, nf_wgsl, nf_c, nf_opencl;

@@ -263,7 +263,6 @@ const nf_language nf_c = {
                                "}\n",
         },
     .reserved = nf_c_words,
-    .reserves_capitals = true,
 };
 
 const nf_language nf_opencl = {
@@ -277,8 +276,7 @@ const nf_language nf_opencl = {
     C_SYNTAX,
     .globals = {"@_data[$a]", "vload2(0, @_data + $a)", "vload3(0, @_data + $a)",
                 "vload4(0, @_data + $a)"},
-    .data_input = "__global const float *@_data",
-    .data_argument = "@_data",
+    .packs_data = true,
     .samples = {"@_read(@_data + $b, $c, $a.x, $a.y, 0.5)",
                 "@_read(@_data + $b, $c, $a.x, $a.y, $a.z)"},
     .operations =
@@ -300,5 +298,4 @@ const nf_language nf_opencl = {
     .helpers = {[NF_HELPER_HASH] = HASH_HELPER("", "uint", "as_uint(a)", "as_float(hashed)"),
                 [NF_HELPER_READ] = READ_HELPER("", "__global const float *")},
     .reserved = nf_opencl_words,
-    .reserves_capitals = true,
 };

@@ -12,7 +12,7 @@ static const char common_words[] =
     " main max min mix namespace normalize operator out pow private public register return round"
     " saturate select short sign signed sin sinh sizeof smoothstep sqrt static step struct switch"
     " tan tanh template texture this true trunc typedef uint uniform union unsigned using void"
-    " volatile while ";
+    " volatile while lane_mask linear_to_srgb srgb_to_linear ";
 
 /// Each is a type when a digit follows: float3, mat2x2, vec4f, sampler2DArray.
 static const char type_stems[] =
@@ -20,7 +20,8 @@ static const char type_stems[] =
     " isampler ivec long mat min real sampler short texture Texture u uchar uimage uint ulong"
     " usampler ushort uvec vec ";
 
-static const char *const reserved_starts[] = {"gl_", "GL_", "webgl_", "_webgl_", "SV_", "unity_"};
+static const char *const reserved_starts[] = {"gl_",    "GL_", "webgl_", "_webgl_", "SV_",
+                                              "unity_", "nf_", "NF_",    "lanes"};
 
 static bool is_digit(char letter)
 {
@@ -56,7 +57,7 @@ static bool is_reserved(const nf_draft *draft, const char *name)
     bool is_capitals = !strpbrk(name, "abcdefghijklmnopqrstuvwxyz") && name[length - 1] != '_';
     return is_listed(common_words, name, length) || is_listed(language->reserved, name, length) ||
            is_listed(draft->target->reserved, name, length) || is_type(name) ||
-           (is_capitals && language->reserves_capitals);
+           (is_capitals && draft->target->reserves_capitals);
 }
 
 static bool starts_as_reserved(const nf_draft *draft, const char *name)
@@ -106,6 +107,20 @@ static void make_identifier(const char *wanted, char name[LONGEST_NAME + 1])
     name[length] = '\0';
 }
 
+static void take(nf_draft *draft, const char *name, int scope)
+{
+    NF_PUSH(&draft->names, &(nf_taken_name){name, scope});
+    if (!nf_draft_failed(draft))
+        nf_table_add(&draft->name_table, hash_of(name, scope), (int32_t)draft->names.count,
+                     &draft->arena.allocator, draft->arena.error);
+}
+
+void nf_name_reserve(nf_draft *draft, const char *name)
+{
+    if (!is_in_scope(draft, name, NF_GLOBAL_SCOPE))
+        take(draft, name, NF_GLOBAL_SCOPE);
+}
+
 /// `name` does not end with an underscore.
 static const char *claim(nf_draft *draft, const char *name, int scope)
 {
@@ -114,10 +129,7 @@ static const char *claim(nf_draft *draft, const char *name, int scope)
         free = nf_draft_format(draft, "%s_", name);
     while (*free && nf_name_is_taken(draft, free, scope))
         free = nf_draft_format(draft, "%s_%d_", name, ++draft->renamed);
-    NF_PUSH(&draft->names, &(nf_taken_name){free, scope});
-    if (!nf_draft_failed(draft))
-        nf_table_add(&draft->name_table, hash_of(free, scope), (int32_t)draft->names.count,
-                     &draft->arena.allocator, draft->arena.error);
+    take(draft, free, scope);
     return free;
 }
 

@@ -17,6 +17,9 @@ const char *nf_name_claim_input(nf_draft *draft, const char *wanted);
 /// The same for a function: global, and with the prefix of our names.
 const char *nf_name_claim_function(nf_draft *draft, const char *wanted);
 
+/// Takes a global name just as it is. The text must last as long as the draft.
+void nf_name_reserve(nf_draft *draft, const char *name);
+
 bool nf_name_is_taken(const nf_draft *draft, const char *name, int scope);
 
 /// A user's text as it may stand in any comment or quoted string: at most 80 ASCII letters, digits,

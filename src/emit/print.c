@@ -215,23 +215,22 @@ static nf_expression spell_join(printer *self, nf_node node, const nf_expression
     return nf_spell_join(&self->speller, parts, count, width_of(self, node));
 }
 
-/// `operands` has room for one more.
-static nf_expression spell_call(printer *self, nf_spelling spelling, nf_expression *operands)
+static nf_expression spell_call(printer *self, nf_spelling spelling, const nf_expression *operands)
 {
-    int count = spelling.operand_count;
-    if (self->functions[spelling.detail].reads_data)
-        operands[count++] = nf_spell(&self->speller, self->language->data_argument, 1, NULL);
-    nf_expression parts[] = {
-        nf_spell_name(self->draft->graph->functions.items[spelling.detail].name),
-        nf_spell_list(&self->speller, operands, count)};
-    return nf_spell(&self->speller, "$a($b)", 1, parts);
+    nf_draft *draft = self->draft;
+    const char *context =
+        self->functions[spelling.detail].reads_data ? draft->context_arguments : "";
+    const char *call = nf_draft_format(
+        draft, "%s(%s%s)", draft->graph->functions.items[spelling.detail].name, context,
+        nf_spell_list(&self->speller, operands, spelling.operand_count).text);
+    return (nf_expression){call, NF_BINDS_ATOM, false, false};
 }
 
 /// `slot` counts in fours of floats.
 static nf_expression spell_global(printer *self, const char *name, int slot, int width)
 {
     nf_expression place = nf_spell_name(name);
-    if (self->language->data_input)
+    if (self->language->packs_data)
         place = nf_spell_name(nf_draft_format(self->draft, "%d", 4 * slot));
     nf_expression value =
         nf_spell(&self->speller, self->language->globals[width - 1], width, &place);
@@ -247,8 +246,12 @@ static const char *texture_place(const printer *self, int index)
         if (draft->textures[i].is_used)
             start += (int64_t)(nf_grid_bytes(nf_grid_describe(draft->textures[i].shown.grid)) / 4);
     }
-    return self->language->data_input ? nf_draft_format(self->draft, "%lld", (long long)start)
-                                      : draft->textures[index].shown.identifier;
+    if (self->language->packs_data)
+        return nf_draft_format(self->draft, "%lld", (long long)start);
+    nf_chars name = NF_LIST(char, &self->draft->arena);
+    NF_PUT_FILLED(&name, draft->target->texture ? draft->target->texture : "$a",
+                  draft->textures[index].shown.identifier);
+    return nf_chars_string(&name);
 }
 
 static nf_expression spell_probe(printer *self, nf_spelling spelling, nf_expression operand)
@@ -323,7 +326,7 @@ static void print_statements(printer *self, const nf_list *order)
         shorten_operands(self, spelling);
         nf_arena_mark mark = scratch->top;
         nf_expression *operands =
-            nf_arena_take(scratch, (size_t)spelling.operand_count + 1, sizeof *operands);
+            nf_arena_take(scratch, (size_t)spelling.operand_count, sizeof *operands);
         if (!operands)
             return;
         for (int j = 0; j < spelling.operand_count; j++)
@@ -344,20 +347,18 @@ static void print_function(printer *self, int index, bool is_public)
     const nf_function *function = &self->draft->graph->functions.items[index];
     const nf_language *language = self->language;
     nf_chars inputs = NF_LIST(char, &self->draft->arena);
+    nf_put(&inputs, self->functions[index].reads_data ? self->draft->context_inputs : "");
     self->scope = ++self->draft->walk;
     for (int i = 0; i < function->input_count; i++) {
         nf_node input = function->inputs[i].placeholder;
         self->values[input] =
             nf_spell_name(nf_name_claim(self->draft, function->inputs[i].name, self->scope));
-        nf_put(&inputs, i > 0 ? ", " : "");
         NF_PUT_FILLED(&inputs, language->input,
                       nf_spell_type(&self->speller, width_of(self, input)),
                       self->values[input].text);
-    }
-    if (language->data_input && (is_public || self->functions[index].reads_data)) {
         nf_put(&inputs, ", ");
-        nf_put(&inputs, nf_spell(&self->speller, language->data_input, 1, NULL).text);
     }
+    inputs.count -= inputs.count > 0 ? strlen(", ") : 0;
     nf_put(self->text, is_public || !language->private_function ? "" : language->private_function);
     NF_PUT_FILLED(self->text, language->function,
                   nf_spell_type(&self->speller, width_of(self, function->body)), function->name,
@@ -404,7 +405,7 @@ static void reach(printer *self, int index)
                          ? self->functions[spelling.detail].reads_data
                          : spelling.kind == NF_NODE_FIELD || spelling.kind == NF_NODE_TIME ||
                                spelling.kind == NF_NODE_PARAMETER;
-        function->reads_data = function->reads_data || (reads && self->language->data_input);
+        function->reads_data = function->reads_data || reads;
     }
 }
 
@@ -415,8 +416,12 @@ void nf_print_functions(nf_draft *draft, const int *functions, int count, nf_pri
     if (!start(&self, draft, &printed->functions))
         return;
     self.indent = "    ";
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < count; i++) {
+        self.functions[functions[i]].reads_data = true;
         reach(&self, functions[i]);
+    }
+    if (draft->target->plan_context)
+        draft->target->plan_context(draft);
     assign_slots(&self);
     for (int index = 0; index < draft->graph->functions.count; index++) {
         bool is_public = false;

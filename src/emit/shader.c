@@ -35,6 +35,9 @@ bool nf_emit_check(const nf_shader_options *options, nf_error *error)
     if (options->wants_material && !target->gives_material)
         return NF_FAIL(error, NF_ERROR_ARGUMENT, "the target %s gives a function, and no material",
                        target->name);
+    const nf_material_options *material = &options->material;
+    if ((unsigned)material->space > NF_SHADER_SPACE_WORLD || material->layers > NF_ALL_LAYERS)
+        return NF_FAIL(error, NF_ERROR_ARGUMENT, "a material's space or layers are unknown");
     return nf_bake_check(&options->textures, error);
 }
 
@@ -61,6 +64,8 @@ static nf_draft *start_draft(const nf_field *field, const nf_shader_options *opt
         .field = field,
         .options = *options,
         .graph = graph,
+        .context_inputs = "",
+        .context_arguments = "",
         .parameters = NF_LIST(nf_draft_parameter, &draft->arena),
         .names = NF_LIST(nf_taken_name, &draft->arena),
         .sources = NF_LIST(void *, &draft->arena),

@@ -24,7 +24,7 @@ static void name_texture(nf_draft *draft, nf_draft_texture *texture, const char 
         NF_PUT_FILLED(&sampler, pattern, texture->shown.identifier);
         texture->sampler = nf_chars_string(&sampler);
     } while (nf_name_is_taken(draft, texture->sampler, NF_GLOBAL_SCOPE) && !nf_draft_failed(draft));
-    nf_name_claim(draft, texture->sampler, NF_GLOBAL_SCOPE);
+    nf_name_reserve(draft, texture->sampler);
 }
 
 static const char *file_name(nf_draft *draft, const nf_draft_texture *texture, int index)
@@ -65,10 +65,16 @@ static bool bake(nf_draft *draft, nf_draft_texture *texture)
     return grid;
 }
 
+/// The field itself, unless it is the true distance of an MTSDF.
+static const nf_field *shape_of(const nf_field *field)
+{
+    return nf_field_grid(field) ? nf_grid_field((nf_grid *)nf_field_grid(field)) : field;
+}
+
 int nf_draft_texture_of(nf_draft *draft, const nf_field *field, const char *source)
 {
     for (int i = 0; i < draft->texture_count; i++) {
-        if (nf_field_true_distance(draft->textures[i].field) == nf_field_true_distance(field))
+        if (draft->textures[i].field == shape_of(field))
             return i;
     }
     if (draft->texture_count == NF_MAX_SHADER_TEXTURES)
@@ -80,11 +86,11 @@ int nf_draft_texture_of(nf_draft *draft, const nf_field *field, const char *sour
     if (nf_draft_failed(draft))
         return -1;
     nf_draft_texture *texture = &draft->textures[index];
-    *texture = (nf_draft_texture){.shown.source = source, .field = field};
+    *texture = (nf_draft_texture){.shown.source = source, .field = shape_of(field)};
     if (!bake(draft, texture))
         return -1;
     draft->texture_count++;
-    bool is_second = field == draft->options.material.morph;
+    bool is_second = texture->field == draft->options.material.morph;
     name_texture(draft, texture,
                  source      ? stem_of(draft, source)
                  : is_second ? "morph_map"
@@ -102,20 +108,21 @@ static nf_node median(nf_graph *graph, nf_node texel)
     return nf_graph_binary(graph, NF_OP_MAX, low, capped);
 }
 
-nf_node nf_draft_decode(nf_draft *draft, int texture, nf_node place, bool wants_true)
+nf_node nf_draft_texel(nf_draft *draft, int texture, nf_node place, bool wants_true)
 {
     if (nf_draft_failed(draft))
         return 0;
-    nf_graph *graph = draft->graph;
-    const nf_encoding *encoding = &nf_grid_describe(draft->textures[texture].shown.grid)->encoding;
-    nf_node texel = nf_draft_probe(draft, (nf_probe)(NF_PROBE_TEXTURE + texture), place), value;
-    if (encoding->type == NF_SDF || (wants_true && encoding->type == NF_MTSDF))
-        value = nf_graph_component(graph, texel, encoding->type == NF_SDF ? 0 : 3);
-    else
-        value = median(graph, texel);
-    value = nf_graph_binary(graph, NF_OP_MULTIPLY, value,
-                            nf_graph_number(graph, (float)encoding->scale));
-    return nf_graph_binary(graph, NF_OP_ADD, value,
+    nf_distance_type type = nf_grid_describe(draft->textures[texture].shown.grid)->encoding.type;
+    nf_node texel = nf_draft_probe(draft, (nf_probe)(NF_PROBE_TEXTURE + texture), place);
+    if (type == NF_MSDF || (type == NF_MTSDF && !wants_true))
+        return median(draft->graph, texel);
+    return nf_graph_component(draft->graph, texel, type == NF_SDF ? 0 : 3);
+}
+
+static nf_node decode(nf_graph *graph, const nf_encoding *encoding, nf_node value)
+{
+    nf_node scale = nf_graph_number(graph, (float)encoding->scale);
+    return nf_graph_binary(graph, NF_OP_ADD, nf_graph_binary(graph, NF_OP_MULTIPLY, value, scale),
                            nf_graph_number(graph, (float)encoding->offset));
 }
 
@@ -175,7 +182,8 @@ static nf_node read_at(nf_draft *draft, int index, bool wants_true, nf_node poin
                                      nf_graph_constant(graph, box.origin, dimension));
     nf_node place =
         nf_graph_binary(graph, NF_OP_DIVIDE, offset, nf_graph_constant(graph, box.side, dimension));
-    nf_node value = nf_draft_decode(draft, index, place, wants_true);
+    nf_node value = decode(graph, &nf_grid_describe(texture->shown.grid)->encoding,
+                           nf_draft_texel(draft, index, place, wants_true));
     return extend(graph, &box, value, nf_graph_binary(graph, NF_OP_SUBTRACT, point, within));
 }
 

@@ -112,9 +112,12 @@ const nf_setting *nf_find_setting(const nf_compiler *c, const char *name)
     return NULL;
 }
 
-static nf_cell cell_parameter(nf_compiler *c, const char *name, nf_cell value, bool lacks_value)
+static nf_cell cell_parameter(nf_compiler *c, const char *name, nf_cell value, nf_parameter hints)
 {
-    nf_parameter parameter = {.name = name, .lacks_value = lacks_value, .width = value.width};
+    nf_parameter parameter = hints;
+    parameter.name = name;
+    parameter.width = value.width;
+    parameter.is_color = hints.is_color && value.width >= 3;
     if (!nf_graph_value(c->graph, nf_cell_node(c, value), parameter.value))
         nf_refuse(c, "the default of the parameter '%s' must be a constant", name);
     nf_cell floats = nf_cell_of_node(c, SCALAR_FLOAT, nf_graph_parameter(c->graph, &parameter));
@@ -123,29 +126,29 @@ static nf_cell cell_parameter(nf_compiler *c, const char *name, nf_cell value, b
 
 /// Each cell of a larger value is a parameter of its own: `lights[0].color`.
 static void make_parameters(nf_compiler *c, const char *name, const nf_type *type, nf_cell *cells,
-                            bool lacks_value)
+                            nf_parameter hints)
 {
     nf_nest(c);
     nf_spend(c, 1 + (int)strlen(name));
     if (type->kind == TYPE_VECTOR)
-        cells[0] = cell_parameter(c, name, cells[0], lacks_value);
+        cells[0] = cell_parameter(c, name, cells[0], hints);
     for (int i = 0; type->kind != TYPE_VECTOR && i < type->length; i++)
         make_parameters(c, nf_keep_text(c, "%s[%d]", name, i), type->element,
-                        cells + i * type->element->cells, lacks_value);
+                        cells + i * type->element->cells, hints);
     for (int i = 0; type->kind == TYPE_STRUCT && i < type->structure->members.count; i++) {
         const nf_member *member = &type->structure->members.items[i];
         make_parameters(c, nf_keep_text(c, "%s.%s", name, member->found.name->symbol->text),
-                        member->type, cells + member->first_cell, lacks_value);
+                        member->type, cells + member->first_cell, hints);
     }
     nf_unnest(c);
 }
 
 /// `value` is the default, and must be constant.
-static nf_value make_parameter(nf_compiler *c, const char *name, nf_value value, bool lacks_value)
+static nf_value make_parameter(nf_compiler *c, const char *name, nf_value value, nf_parameter hints)
 {
     nf_value made = nf_value_new(c, value.type);
     memcpy(made.cells, value.cells, (size_t)value.type->cells * sizeof *made.cells);
-    make_parameters(c, name, made.type, made.cells, lacks_value);
+    make_parameters(c, name, made.type, made.cells, hints);
     return made;
 }
 
@@ -172,7 +175,8 @@ static nf_value given_value(nf_compiler *c, const given_name *given, const nf_ty
     }
     if (type)
         value = nf_value_convert(c, value, type);
-    return given->kind == GIVEN_PARAMETER ? make_parameter(c, given->name, value, false) : value;
+    return given->kind == GIVEN_PARAMETER ? make_parameter(c, given->name, value, (nf_parameter){0})
+                                          : value;
 }
 
 nf_value nf_declare_parameter(nf_compiler *c, const nf_declaration *declared, const nf_type *type)
@@ -182,7 +186,9 @@ nf_value nf_declare_parameter(nf_compiler *c, const nf_declaration *declared, co
         return given_value(c, given, type);
     nf_value value = nf_first_value(c, declared, type);
     c->at = nf_token_place(declared->name);
-    return make_parameter(c, declared->name->symbol->text, value, !declared->value);
+    nf_parameter hints = nf_read_hints(c, declared->name);
+    hints.lacks_value = !declared->value;
+    return make_parameter(c, declared->name->symbol->text, value, hints);
 }
 
 /// Besides uniforms: in HLSL, any global that is not static, and in GLSL, one with no value, which
@@ -288,7 +294,8 @@ static void bind_undeclared(nf_compiler *c, nf_symbol *name)
     else if (setting)
         nf_bind_global(c, name,
                        make_parameter(c, name->text,
-                                      constant_value(c, setting->value, setting->width), false));
+                                      constant_value(c, setting->value, setting->width),
+                                      (nf_parameter){0}));
     else
         refuse_name(c, name);
 }

@@ -92,6 +92,9 @@ void nf_bind_global(nf_compiler *c, nf_symbol *name, nf_value value);
 const nf_setting *nf_find_setting(const nf_compiler *c, const char *name);
 
 /// A value that can be set after compiling. Its default is the declared value, or zeros.
+/// The range and whether it is a colour, as the text around a parameter's name says.
+nf_parameter nf_read_hints(const nf_compiler *c, const nf_token *name);
+
 nf_value nf_declare_parameter(nf_compiler *c, const nf_declaration *declared, const nf_type *type);
 
 /// Offers the names that could stand where a variable does.

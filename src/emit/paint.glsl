@@ -1,0 +1,45 @@
+// The 2D material of every engine: from distances to a colour. It is in the formula language, and
+// material.c binds each argument by its name. Lengths are in the field's units. Colours are not
+// multiplied by their alpha.
+
+// Adds a colour that takes up `share` of the pixel.
+vec4 beside(vec4 first, vec4 color, float share) {
+    float total = first.a + color.a * share;
+    return vec4(mix(color.rgb, first.rgb, first.a / max(total, 1e-6)), total);
+}
+
+vec4 under(vec4 top, vec4 color, float cover) {
+    return beside(top, color, cover * (1.0 - top.a));
+}
+
+// `d` has sharp corners, and `reach` is the true distance. `behind` is that at the shadow's offset.
+// `edge` is how much `d` changes across a pixel, and `pixel` is a pixel's size.
+vec4 shaded(vec2 p, float d, float reach, float behind, float edge, float pixel, float softness,
+            vec4 fill_color,
+            bool has_outline, float outline_width, vec4 outline_color,
+            bool has_glow, float glow_size, vec4 glow_color,
+            bool has_shadow, float shadow_blur, vec2 shadow_offset, vec4 shadow_color,
+            bool has_background, vec4 background_color) {
+    float filled = fill(d, edge + softness);
+    vec4 color = vec4(fill_color.rgb, fill_color.a * filled);
+    if (has_outline)
+        color = beside(color, outline_color, fill(d - outline_width, edge + softness) - filled);
+
+    // An effect of no size fades out, or it would show as a fringe. A glow ends at its size.
+    float light = saturate(1.01 * glow(reach - outline_width, glow_size / 4.6) - 0.01);
+    if (has_glow)
+        color = under(color, glow_color, light * saturate(glow_size / pixel));
+    float dark = shadow(behind - outline_width, 0.5 * max(shadow_blur, pixel));
+    if (has_shadow)
+        color = under(color, shadow_color,
+                      dark * saturate((shadow_blur + length(shadow_offset)) / pixel));
+    return has_background ? under(color, background_color, 1.0) : color;
+}
+
+vec4 debug(vec2 p, float d, float edge, float band_spacing) {
+    return vec4(debug_colors(d, band_spacing, 1.5 * edge), 1.0);
+}
+
+vec4 mask(vec2 p, float d) {
+    return vec4(vec3(step(d, 0.0)), 1.0);
+}
