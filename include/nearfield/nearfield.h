@@ -7,6 +7,7 @@
 #include <nearfield/base.h>
 #include <nearfield/bricks.h>
 #include <nearfield/cutout.h>
+#include <nearfield/device.h>
 #include <nearfield/engine.h>
 #include <nearfield/field.h>
 #include <nearfield/file.h>
