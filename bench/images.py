@@ -76,17 +76,17 @@ def picture(name: str) -> Bytes:
     return PICTURES[name]()
 
 
-def mask(name: str, dimension: int) -> Bytes:
-    """0 or 1."""
-    shape = (SIDE, SIDE) if dimension == 2 else (VOLUME_SIDE,) * 3
+def mask(name: str, dimension: int, side: int = VOLUME_SIDE) -> Bytes:
+    """0 or 1. `side` is a volume's."""
+    shape = (SIDE, SIDE) if dimension == 2 else (side,) * 3
     random = np.random.default_rng(2)
     if name in ("noise", "specks"):
         inside = random.random(shape, np.float32) < (0.5 if name == "noise" else 1e-4)
     elif dimension == 2:
         inside = picture(name) > 127
     elif name == "ball":
-        z, y, x = np.ogrid[:VOLUME_SIDE, :VOLUME_SIDE, :VOLUME_SIDE]
+        z, y, x = (at * VOLUME_SIDE / side for at in np.ogrid[:side, :side, :side])
         inside = (x - 120) ** 2 + (y - 130) ** 2 + (z - 125) ** 2 < 100**2
     else:
-        inside = ndimage.zoom(random.normal(size=(16,) * 3), VOLUME_SIDE / 16, order=1) > 0.2
+        inside = ndimage.zoom(random.normal(size=(16,) * 3), side / 16, order=1) > 0.2
     return inside.astype(np.uint8)

@@ -5,5 +5,6 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
 add_subdirectory(core)
 if(NOT NEARFIELD_CORE_ONLY)
+  add_subdirectory(gpu)
   add_subdirectory(io)
 endif()

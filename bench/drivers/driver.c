@@ -54,6 +54,16 @@ void *bench_read_triples(const char *path, size_t *count)
     return items;
 }
 
+void *bench_read_bytes(const char *path, size_t count)
+{
+    void *bytes = bench_allocate_as_numpy(count);
+    FILE *file = fopen(path, "rb");
+    if (!file || fread(bytes, 1, count, file) != count)
+        bench_fail("cannot read an input");
+    fclose(file);
+    return bytes;
+}
+
 double bench_median(double (*run_once)(void *data), void *data)
 {
     double sorted[15], total = 0;

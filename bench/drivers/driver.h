@@ -39,6 +39,9 @@ double bench_seconds(void);
 /// Reads a file of three 4-byte numbers for each item. Free the result.
 void *bench_read_triples(const char *path, size_t *count);
 
+/// Reads the start of a file, into memory as NumPy would allocate it. Free the result.
+void *bench_read_bytes(const char *path, size_t count);
+
 /// Runs `run_once` up to 15 times, until the runs add up to a second, and returns the median of the
 /// seconds that it returns.
 double bench_median(double (*run_once)(void *data), void *data);

@@ -8,7 +8,6 @@
 
 #include <nearfield/nearfield.h>
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -48,7 +47,7 @@ int main(int argc, char **argv)
     (void)argc;
     bench_job job = {.arguments = argv + 1};
     job.threads = (int)bench_take_number(&job);
-    FILE *file = fopen(bench_take_text(&job), "rb");
+    const char *path = bench_take_text(&job);
     job.output = bench_take_text(&job);
     bool bakes = strcmp(bench_take_text(&job), "bake") == 0;
     nf_image image = {.channels = 1, .format = NF_FORMAT_U8};
@@ -57,10 +56,7 @@ int main(int argc, char **argv)
         image.size[axis] = (int)bench_take_number(&job);
         count *= image.size[axis] > 0 ? (size_t)image.size[axis] : 1;
     }
-    void *pixels = bench_allocate_as_numpy(count);
-    if (!file || fread(pixels, 1, count, file) != count)
-        bench_fail("cannot read the pixels");
-    fclose(file);
+    void *pixels = bench_read_bytes(path, count);
     image.pixels = pixels;
     (bakes ? bake : transform)(&job, &image, count);
     free(pixels);

@@ -1,4 +1,4 @@
-add_library(core_test_support STATIC drawing.c oracle.c shapes.c)
+add_library(core_test_support STATIC drawing.c oracle.c shapes.c support.c)
 target_include_directories(core_test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(core_test_support PUBLIC nearfield_core PkgConfig::CMOCKA)
 

@@ -118,6 +118,7 @@ nf_bake_options options_for(nf_layout layout)
     memcpy(options.size, layout.size, sizeof options.size);
     options.has_bounds = true;
     options.bounds = layout.bounds;
+    options.host = test_host;
     return options;
 }
 

@@ -14,6 +14,9 @@
 /// The exit status by which ctest knows that this processor cannot run the kernels asked for.
 #define SKIPPED 77
 
+/// The default, but in tests/gpu, where it has a device.
+extern nf_host test_host;
+
 #define RUN_TESTS(tests)                                                                           \
     (nf_instruction_set(NULL) ? cmocka_run_group_tests(tests, NULL, NULL) : SKIPPED)
 

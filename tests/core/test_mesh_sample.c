@@ -31,7 +31,7 @@ static void check_points(const soup *mesh, size_t count, size_t checks)
     nf_field *field = field_of(mesh, NF_SIGN_SOLID);
     nf_points all = {points, count, NF_DOUBLE};
     float *distances = results, *alone = results + count, *gradients = results + 2 * count;
-    assert_true(nf_sample(field, all, distances, gradients, NULL, NULL));
+    assert_true(nf_sample(field, all, distances, gradients, &test_host, NULL));
     assert_true(nf_sample(field, all, alone, NULL, &(nf_host){.threads = 5}, NULL));
     for (size_t i = 0; i < count; i++)
         assert_near(alone[i], distances[i], 1e-6);
@@ -82,7 +82,7 @@ static void gradients_on_the_surface_point_outwards(void **state)
     for (int flipped = 0; flipped < 2; flipped++) {
         nf_field *field = field_of(&mesh, NF_SIGN_SOLID);
         assert_true(nf_sample(field, (nf_points){points, COUNT, NF_FLOAT}, distances, gradients[0],
-                              NULL, NULL));
+                              &test_host, NULL));
         for (int i = 0; i < COUNT; i++) {
             assert_near(distances[i], 0, 1e-6);
             assert_near(gradients[i][i % 3], points[i][i % 3], 1e-6);
@@ -104,13 +104,13 @@ static void far_and_bad_points(void **state)
     float distance;
     nf_error error;
     assert_true(nf_sample(field, (nf_points){0}, NULL, NULL, NULL, &error));
-    assert_true(nf_sample(field, one, &distance, NULL, NULL, &error));
+    assert_true(nf_sample(field, one, &distance, NULL, &test_host, &error));
     assert_near(distance, 1e12, 1e6);
     point[1] = 1e25;
-    assert_false(nf_sample(field, one, &distance, NULL, NULL, &error));
+    assert_false(nf_sample(field, one, &distance, NULL, &test_host, &error));
     assert_int_equal(error.status, NF_ERROR_LIMIT);
     point[1] = NAN;
-    assert_false(nf_sample(field, one, &distance, NULL, NULL, &error));
+    assert_false(nf_sample(field, one, &distance, NULL, &test_host, &error));
     assert_int_equal(error.status, NF_ERROR_INPUT);
     nf_field_free(field);
     free(mesh.corners);

@@ -51,7 +51,7 @@ static nf_field *field_of(const mask *image, bool tile)
 {
     nf_image pixels = {
         image->pixels, {image->size[0], image->size[1], image->size[2]}, 1, NF_FORMAT_U8};
-    nf_field *field = nf_image_create(&pixels, &(nf_image_options){.tile = tile}, NULL, NULL);
+    nf_field *field = nf_image_create(&pixels, &(nf_image_options){.tile = tile}, &test_host, NULL);
     assert_non_null(field);
     return field;
 }
@@ -62,7 +62,7 @@ static void transform_and_bake_match_brute_force(void **state)
     uint64_t seed = 1;
     for (int round = 0; round < 80; round++) {
         mask image = random_mask(&seed, 2 + round % 2);
-        nf_transform_options options = {.tile = round % 4 >= 2};
+        nf_transform_options options = {.tile = round % 4 >= 2, .host = test_host};
         for (int axis = 0; axis < 3; axis++)
             options.spacing[axis] = round % 3 ? pow(10, random_between(&seed, -1.5, 1.5)) : 1;
         float *distances = malloc(image.count * sizeof *distances);
@@ -91,7 +91,8 @@ static void transform_of_one_kind_is_the_diagonal(void **state)
     float distances[12];
     for (int inside = 0; inside < 2; inside++) {
         memset(pixels, inside, sizeof pixels);
-        assert_true(nf_distance_transform(pixels, (int[]){3, 4, 0}, distances, NULL, NULL));
+        assert_true(nf_distance_transform(pixels, (int[]){3, 4, 0}, distances,
+                                          &(nf_transform_options){.host = test_host}, NULL));
         for (int i = 0; i < 12; i++)
             assert_near(distances[i], inside ? -5 : 5, 0);
     }

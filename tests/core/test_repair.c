@@ -240,7 +240,8 @@ static void kit_bashed_boxes_are_their_union(void **state)
         }
         static float distances[3 * POINTS];
         nf_field *field = field_of(&mesh, NF_SIGN_AUTO);
-        assert_true(nf_sample(field, triangles_of(&probes).vertices, distances, NULL, NULL, NULL));
+        assert_true(
+            nf_sample(field, triangles_of(&probes).vertices, distances, NULL, &test_host, NULL));
         for (size_t i = 0; i < POINTS; i++)
             assert_near(distances[3 * i], distance_to_blocks(filled, points[i]), 1e-3);
         nf_grid_free(bake_usable(field, options_for(layout)));

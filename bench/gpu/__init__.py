@@ -1,0 +1,1 @@
+"""The cases that need a GPU."""

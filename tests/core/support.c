@@ -1,0 +1,3 @@
+#include "support.h"
+
+nf_host test_host;
