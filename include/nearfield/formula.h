@@ -50,6 +50,9 @@ NF_API void nf_formula_set_time(nf_field *field, double seconds);
 /// no end, the box shows the part near the origin. `host` may be NULL.
 NF_API bool nf_formula_find_bounds(nf_field *field, const nf_host *host, nf_error *error);
 
+/// Whether its distance or its attribute depends on time.
+NF_API bool nf_formula_is_animated(const nf_field *field);
+
 /// Whether the shape goes on past the box that was found for it.
 NF_API bool nf_formula_is_endless(const nf_field *field);
 

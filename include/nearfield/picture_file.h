@@ -43,4 +43,9 @@ NF_API bool nf_picture_file_add(nf_picture_file *file, const uint8_t *pixels, nf
 /// A picture that replaces a baked texture removes the sidecar, which would misdescribe it.
 NF_API bool nf_picture_file_close(nf_picture_file *file, nf_error *error);
 
+/// Writes what nf_render_depth gave as a float32 .npy array of shape (height, width).
+/// nf_check_samples_output checks its path beforehand.
+NF_API bool nf_save_depths(const char *path, const float *depths, int width, int height,
+                           nf_error *error);
+
 #endif

@@ -64,7 +64,7 @@ typedef struct nf_shot_options {
     bool has_eye, has_look;
     bool has_sun;
     double sun[3]; ///< The direction towards it, of any length.
-    int samples;   ///< Rays for each pixel, up to NF_MAX_SAMPLES. 0: 4.
+    int samples;   ///< Rays for each pixel, up to NF_MAX_SAMPLES. 0: one, and 8 at edges.
 
     double depth_limit;     ///< Where rays end. 0: well behind the subject.
     double shadow_reach;    ///< How far a shadow is cast: NF_EFFECT_AUTO, or 0 for no shadows.
@@ -82,6 +82,7 @@ typedef struct nf_shot {
     double up[3]; ///< From the field's nf_space.
     double sun[3];
     int samples;
+    bool only_at_edges; ///< A pixel gets one sample, unless that differs from its neighbours'.
 
     /// The shape goes on past the view's bounds, and fades into the background between
     /// `haze_start` and `depth_limit`. Any other is cut off at the bounds.
@@ -130,9 +131,18 @@ typedef struct nf_view {
 
 NF_API nf_render_options nf_render_defaults(void);
 
-/// Works out the view that these options give of a 2D field. `options` may be NULL.
+/// Works out the view that these options give of a field. `options` may be NULL.
 NF_API bool nf_render_plan(const nf_field *field, const nf_render_options *options, nf_view *view,
                            nf_error *error);
+
+/// The same for a formula that moves: the view holds it at every time from `start` to `end`, as
+/// seen in that many frames. Leaves the formula at another time, with the box for that time.
+NF_API bool nf_render_plan_motion(nf_field *field, const nf_render_options *options, double start,
+                                  double end, int frames, nf_view *view, nf_error *error);
+
+/// Carries a 3D view's camera around what it looks at, and its sun around the sky. Both are in
+/// degrees, anticlockwise as seen from above.
+NF_API void nf_view_turn(nf_view *view, double camera, double sun);
 
 NF_API size_t nf_picture_bytes(const nf_picture_info *picture);
 
@@ -140,5 +150,16 @@ NF_API size_t nf_picture_bytes(const nf_picture_info *picture);
 /// light. `host` may be NULL.
 NF_API bool nf_render(const nf_field *field, const nf_view *view, uint8_t *pixels,
                       const nf_host *host, nf_error *error);
+
+/// For each pixel of a 3D view, with the top row first, writes the distance from the eye to the
+/// shape along the ray through its centre, or infinity. `host` may be NULL.
+NF_API bool nf_render_depth(const nf_field *field, const nf_view *view, float *depths,
+                            const nf_host *host, nf_error *error);
+
+/// The plane of a 3D field at which `axis` (0, 1 or 2) is `at`, as a 2D field of the same
+/// distances. Its x and y are z and y, x and z, or x and y. It borrows `field`; free it first.
+/// `host` may be NULL.
+NF_API nf_field *nf_field_slice(const nf_field *field, int axis, double at, const nf_host *host,
+                                nf_error *error);
 
 #endif

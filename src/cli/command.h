@@ -42,7 +42,14 @@ typedef struct request {
     nf_timing timing; ///< 0 where not given.
     const char *morph;
     bool bounce;
-    int threads; ///< 0: one for each core.
+    bool has_style, turntable, moving_sun;
+    struct {
+        char axis; ///< 'x', 'y' or 'z', or 0.
+        bool has_place;
+        double place;
+    } slice;
+    const char *solid_option; ///< The name of one that was given and is for 3D pictures only.
+    int threads;              ///< 0: one for each core.
     bool devices, all, json, quiet, help;
 } request;
 

@@ -25,7 +25,7 @@ static bool read_engine(request *asked, argument given)
     return true;
 }
 
-static bool read_up(request *asked, argument given)
+bool read_up(request *asked, argument given)
 {
     int index;
     if (!read_choice(given, &index))

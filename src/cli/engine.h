@@ -8,6 +8,9 @@
 
 extern const option engine_options[];
 
+/// The reader for --source-up.
+bool read_up(request *asked, argument given);
+
 /// Whether OUT waits for the engine's extension, which depends on the field.
 bool engine_names_output(const request *asked);
 

@@ -4,6 +4,7 @@
 #include "text.h"
 #include "values.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -25,24 +26,43 @@ static bool read_size(request *asked, argument given)
 
 static bool read_style(request *asked, argument given)
 {
-    static const nf_style styles[] = {NF_STYLE_SHADED, NF_STYLE_DEBUG, NF_STYLE_MASK};
+    static const nf_style styles[] = {NF_STYLE_SHADED, NF_STYLE_DEBUG,  NF_STYLE_MASK,
+                                      NF_STYLE_DEPTH,  NF_STYLE_NORMAL, NF_STYLE_STEPS};
     int index;
     if (!read_choice(given, &index))
         return false;
     asked->render.style = styles[index];
+    asked->has_style = true;
     return true;
 }
 
+static bool read_slice(request *asked, argument given)
+{
+    char axis = (char)tolower((unsigned char)given.text[0]);
+    const char *rest = given.text + (axis != '\0');
+    rest += strspn(rest, " ");
+    asked->slice.axis = axis;
+    asked->slice.has_place = *rest == '=';
+    return (axis >= 'x' && axis <= 'z' &&
+            (*rest == '\0' || (*rest == '=' && scan_numbers(rest + 1, &asked->slice.place, 1)))) ||
+           refuse_value(given, "a plane such as z=0, or x, y or z for the middle");
+}
+
 const option picture_options[] = {
-    {"--output", "-o", "OUT", "A .png picture, or a .gif or .apng animation", read_output, 0},
-    {"--size", NULL, "W[xH]", "In pixels (512 on the longer side)", read_size, 0},
-    {"--bounds", NULL, "BOX", "The box to show: MINX,MINY,MAXX,MAXY (all of INPUT)", read_bounds,
-     0},
-    {"--style", NULL, "shaded|debug|mask",
-     "shaded, the default: the shape and its effects.\n"
+    {"--output", "-o", "OUT",
+     "A .png picture, a .gif or .apng animation, or the\n"
+     "depths of a 3D picture as a float .npy",
+     read_output, 0},
+    {"--size", NULL, "W[xH]", "In pixels (512 on the longer side; in 3D, 800x600)", read_size, 0},
+    {"--bounds", NULL, "BOX", "The box to show, as for bake (all of INPUT)", read_bounds, 0},
+    {"--style", NULL, "shaded|debug|mask|depth|normal|steps",
+     "shaded, the default: with effects, or lit in 3D.\n"
      "debug: blue outside, green inside, a red line on the\n"
-     "surface, and bands. mask: white inside, else black",
+     "surface, and bands. mask: white on black. The last\n"
+     "three show what each ray found in 3D",
      read_style, 0},
+    {"--slice", NULL, "AXIS[=AT]", "Show a plane of a 3D shape, such as z=0, in the debug\nstyle",
+     read_slice, 0},
     {0},
 };
 
@@ -101,6 +121,7 @@ static bool read_fill(request *asked, argument given)
 
 static bool read_background(request *asked, argument given)
 {
+    asked->render.shot.no_sky = true;
     return read_color(given, &asked->render.paint.background);
 }
 
@@ -148,8 +169,10 @@ static bool read_shadow_offset(request *asked, argument given)
 
 const option paint_options[] = {
     {"--fill", NULL, "COLOR",
-     "RRGGBB, RRGGBBAA, a basic name or none (a formula's\nown, else f5f2eb)", read_fill, 0},
-    {"--background", NULL, "COLOR", "none leaves it transparent (262d40)", read_background, 0},
+     "RRGGBB, RRGGBBAA, a basic name or none (a formula's\nown, else f5f2eb, or clay in 3D)",
+     read_fill, 0},
+    {"--background", NULL, "COLOR", "none leaves it transparent (262d40; in 3D, the sky)",
+     read_background, 0},
     {"--outline", NULL, "[PX]", "A border this wide (1/80 of the picture)", read_outline, 0},
     {"--outline-color", NULL, "COLOR", "(ff7a33)", read_outline_color, 0},
     {"--glow", NULL, "[PX]", "Light that reaches this far (1/12 of the picture)", read_glow, 0},
@@ -183,6 +206,10 @@ const option animation_options[] = {
      read_morph, 0},
     {"--bounce", NULL, NULL, "Morph there and back, so that it loops", NULL,
      offsetof(request, bounce)},
+    {"--turntable", NULL, NULL, "Circle a 3D shape once (if nothing else moves)", NULL,
+     offsetof(request, turntable)},
+    {"--moving-sun", NULL, NULL, "Carry the sun once around the sky", NULL,
+     offsetof(request, moving_sun)},
     {"--frames", NULL, "N",
      "A .png is written for each: OUT-000.png and on, or as\n"
      "a %04d in OUT says (1; 50 for a moving .gif or .apng)",

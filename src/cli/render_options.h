@@ -4,7 +4,7 @@
 
 #include "command.h"
 
-extern const option picture_options[], paint_options[], animation_options[];
+extern const option picture_options[], paint_options[], shot_options[], animation_options[];
 
 enum { DEFAULT_FRAME_RATE = 25 };
 

@@ -42,6 +42,19 @@ bool nf_field_sample(const nf_field *field, nf_batch batch, nf_arena *scratch)
     return done;
 }
 
+bool nf_field_sample_columns(const nf_field *field, const nf_columns *points, nf_arena *scratch)
+{
+    nf_arena_mark mark = scratch->top;
+    bool done = field->methods->sample_columns(field, points, scratch);
+    scratch->top = mark;
+    return done;
+}
+
+int nf_field_steps(const nf_field *field, bool of_attribute)
+{
+    return field->methods->steps ? field->methods->steps(field, of_attribute) : 0;
+}
+
 nf_attribute nf_field_attribute(const nf_field *field)
 {
     return field->attribute;

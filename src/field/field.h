@@ -46,6 +46,16 @@ typedef struct nf_batch {
     float *gradients; ///< Three for each point, or NULL.
 } nf_batch;
 
+#define NF_COLUMN_ROW 64
+
+/// Points with each coordinate in an array of its own. All four arrays go on to a multiple of
+/// NF_COLUMN_ROW, with more points that the field is valid at.
+typedef struct nf_columns {
+    float *at[3];
+    float *values;
+    int count;
+} nf_columns;
+
 /// A window of a grid's samples, and room for their values.
 typedef struct nf_block {
     const nf_layout *layout;
@@ -80,8 +90,15 @@ typedef struct nf_field_methods {
     const nf_field *(*fit_cells)(const nf_field *field, double cell, bool keep_thin,
                                  const nf_host *host, nf_arena *store);
     /// For a field with an attribute: as `sample`, but `batch.distances` gets the attribute's
-    /// floats for each point. Restricting a field does nothing for this.
+    /// floats for each point. `restrict_to` does nothing for this.
     bool (*sample_attribute)(const nf_field *field, nf_batch batch, nf_arena *scratch);
+    /// Optional: as `restrict_to`, for the attribute alone.
+    const nf_field *(*restrict_attribute)(const nf_field *field, const nf_box *box,
+                                          nf_arena *scratch);
+    /// Optional, both or neither: see nf_field_steps. A field that has steps samples columns, which
+    /// is quicker for many small batches.
+    int (*steps)(const nf_field *field, bool of_attribute);
+    bool (*sample_columns)(const nf_field *field, const nf_columns *points, nf_arena *scratch);
     void (*destroy)(nf_field *field);
 } nf_field_methods;
 
@@ -112,6 +129,7 @@ const nf_field *nf_field_fit(const nf_field *field, const nf_layout *layout, boo
 
 bool nf_field_sample(const nf_field *field, nf_batch batch, nf_arena *scratch);
 bool nf_field_sample_attribute(const nf_field *field, nf_batch batch, nf_arena *scratch);
+bool nf_field_sample_columns(const nf_field *field, const nf_columns *points, nf_arena *scratch);
 bool nf_field_fill(const nf_field *field, const nf_block *block, nf_arena *scratch);
 bool nf_field_bound(const nf_field *field, const nf_box *box, nf_interval *values,
                     nf_arena *scratch);
@@ -122,6 +140,10 @@ bool nf_field_fill_by_sampling(const nf_field *field, const nf_block *block, nf_
 /// Fills a block with 1, 3 or 4 channels, restricting the field to it where that helps.
 bool nf_field_fill_channels(const nf_field *field, const nf_block *block, int channels,
                             nf_need need, nf_arena *scratch);
+
+/// The arithmetic steps that the distance or the attribute takes at each point. 0 if it is looked
+/// up in triangles or texels, which is far slower than any short run of steps.
+int nf_field_steps(const nf_field *field, bool of_attribute);
 
 /// NULL if the field has no cells of its own.
 const nf_layout *nf_field_own_layout(const nf_field *field);

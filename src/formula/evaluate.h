@@ -6,7 +6,7 @@
 #include "formula/tape.h"
 
 /// Points are run in rows, and each step runs over all rows before the next one starts.
-enum { NF_ROW = 64, NF_ROW_VECTORS = NF_ROW / LANE_COUNT };
+enum { NF_ROW = NF_COLUMN_ROW, NF_ROW_VECTORS = NF_ROW / LANE_COUNT };
 
 /// A value at each point. One that is the same in every row is computed for one row, and one that
 /// is the same all along a row for one vector. That hoists all that depends only on the axis along
@@ -31,6 +31,7 @@ NF_INLINE const float *nf_rows_at(nf_rows rows, size_t index)
 typedef struct nf_run {
     nf_rows points[3];
     int rows;
+    int spare; ///< The points at the end of the last row whose results are not wanted.
 } nf_run;
 
 /// The tape needs registers. The results live in `scratch`.
@@ -42,9 +43,9 @@ bool NF_KERNEL(nf_run_values)(const nf_tape *tape, const nf_run *run, nf_rows re
 bool NF_KERNEL(nf_run_gradients)(const nf_tape *tape, const nf_rows points[3],
                                  float results[4][NF_ROW], nf_arena *scratch);
 
-/// A field at `rows` rows of points, where `distances` may be one of them. It is NaN at points
+/// A field at `count` points, where `distances` may be one of them. It is NaN at points
 /// that are out of range. `gradients`, three for each point, may be NULL.
-bool NF_KERNEL(nf_sample_rows)(const nf_field *field, const nf_rows points[3], int rows,
+bool NF_KERNEL(nf_sample_rows)(const nf_field *field, const nf_rows points[3], size_t count,
                                float *distances, float *gradients, nf_arena *scratch);
 
 /// Keeps NaN.

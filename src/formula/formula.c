@@ -19,11 +19,50 @@ static bool sample(const nf_field *field, nf_batch batch, nf_arena *scratch)
     return NF_PICK(view->whole->isa, nf_tape_sample)(&view->distance, batch, scratch);
 }
 
+static bool sample_columns(const nf_field *field, const nf_columns *points, nf_arena *scratch)
+{
+    const nf_formula_view *view = view_of(field);
+    return NF_PICK(view->whole->isa, nf_tape_columns)(&view->distance, points, scratch);
+}
+
+static nf_banded_tape attribute_of(const nf_formula_view *view)
+{
+    return view->attribute ? *view->attribute
+                           : (nf_banded_tape){view->whole->attribute.tape, NF_LARGEST_DISTANCE};
+}
+
 static bool sample_attribute(const nf_field *field, nf_batch batch, nf_arena *scratch)
 {
-    const nf_formula *whole = view_of(field)->whole;
-    nf_banded_tape source = {whole->attribute.tape, NF_LARGEST_DISTANCE};
-    return NF_PICK(whole->isa, nf_tape_sample)(&source, batch, scratch);
+    nf_banded_tape source = attribute_of(view_of(field));
+    return NF_PICK(view_of(field)->whole->isa, nf_tape_sample)(&source, batch, scratch);
+}
+
+static const nf_field *restrict_attribute(const nf_field *field, const nf_box *box,
+                                          nf_arena *scratch)
+{
+    nf_formula_view *part = nf_arena_take(scratch, 1, sizeof *part);
+    nf_banded_tape *source = nf_arena_take(scratch, 1, sizeof *source);
+    if (!part || !source)
+        return NULL;
+    *part = *view_of(field);
+    *source = attribute_of(part);
+    part->attribute = source;
+    bool done = !source->tape.has_choices ||
+                NF_PICK(part->whole->isa, nf_tape_restrict)(source, box, scratch);
+    return done ? &part->field : NULL;
+}
+
+static int count_own_steps(const nf_field *field, bool of_attribute)
+{
+    nf_tape tape = of_attribute ? attribute_of(view_of(field)).tape : view_of(field)->distance.tape;
+    int steps = tape.count;
+    for (int i = 0; i < tape.field_count; i++) {
+        int more = nf_field_steps(tape.fields[i].field, false);
+        if (more == 0)
+            return 0;
+        steps = nf_min_int(steps + more, NF_MAX_TAPE_STEPS);
+    }
+    return steps;
 }
 
 static bool fill(const nf_field *field, const nf_block *block, nf_arena *scratch)
@@ -86,7 +125,8 @@ static void destroy(nf_field *field)
 
 #define METHODS                                                                                    \
     .sample = sample, .sample_attribute = sample_attribute, .fill = fill, .bound = bound,          \
-    .restrict_to = restrict_to, .destroy = destroy
+    .restrict_to = restrict_to, .restrict_attribute = restrict_attribute,                          \
+    .steps = count_own_steps, .sample_columns = sample_columns, .destroy = destroy
 
 static const nf_field_methods short_methods = {METHODS};
 static const nf_field_methods long_methods = {METHODS, .restrict_to_each = restrict_to_each};
@@ -154,6 +194,26 @@ void nf_formula_set_time(nf_field *field, double seconds)
     update(formula);
     for (int i = 0; i < formula->graph->fields.count; i++)
         nf_formula_set_time(formula->graph->fields.items[i].field, seconds);
+}
+
+static bool reads_time(const nf_lowered *lowered)
+{
+    for (int i = 0; i < lowered->setup_count; i++) {
+        if (lowered->setup[i].code == NF_TIME)
+            return true;
+    }
+    return false;
+}
+
+bool nf_formula_is_animated(const nf_field *field)
+{
+    if (!nf_field_is_formula(field))
+        return false;
+    const nf_formula *formula = view_of(field)->whole;
+    bool is_animated = reads_time(&formula->distance) || reads_time(&formula->attribute);
+    for (int i = 0; i < formula->graph->fields.count && !is_animated; i++)
+        is_animated = nf_formula_is_animated(formula->graph->fields.items[i].field);
+    return is_animated;
 }
 
 static bool check_result(nf_graph *graph, nf_node result, nf_error *error)

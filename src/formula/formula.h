@@ -14,6 +14,7 @@ typedef struct nf_formula_view {
     nf_field field;
     const nf_formula *whole;
     nf_banded_tape distance;
+    const nf_banded_tape *attribute; ///< NULL: the whole formula's.
 } nf_formula_view;
 
 struct nf_formula {

@@ -126,7 +126,7 @@ static bool run_field(const nf_field *field, const dual_row *const in[3], dual_r
     nf_rows points[3] = {{in[0]->parts[0], 0, LANE_COUNT},
                          {in[1]->parts[0], 0, LANE_COUNT},
                          {in[2]->parts[0], 0, LANE_COUNT}};
-    if (!NF_KERNEL(nf_sample_rows)(field, points, 1, out->parts[0], *gradients, scratch))
+    if (!NF_KERNEL(nf_sample_rows)(field, points, NF_ROW, out->parts[0], *gradients, scratch))
         return false;
     for (int i = 0; i < NF_ROW; i += LANE_COUNT) {
         float by_axis[3][LANE_COUNT];

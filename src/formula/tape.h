@@ -102,6 +102,8 @@ typedef struct nf_banded_tape {
 /// `batch.distances` gets all of the tape's results for each point, side by side.
 NF_DECLARE_KERNEL(bool, nf_tape_sample, const nf_banded_tape *source, nf_batch batch,
                   nf_arena *scratch);
+NF_DECLARE_KERNEL(bool, nf_tape_columns, const nf_banded_tape *source, const nf_columns *points,
+                  nf_arena *scratch);
 NF_DECLARE_KERNEL(bool, nf_tape_fill, const nf_banded_tape *source, const nf_block *block,
                   nf_arena *scratch);
 NF_DECLARE_KERNEL(bool, nf_tape_bound, const nf_banded_tape *source, const nf_box *box,

@@ -84,11 +84,11 @@ NF_INLINE nf_rows run_step(nf_code code, int operands, machine *state, const nf_
     return run_rows(code, operands, 0, state, step, out);
 }
 
-bool NF_KERNEL(nf_sample_rows)(const nf_field *field, const nf_rows points[3], int rows,
+bool NF_KERNEL(nf_sample_rows)(const nf_field *field, const nf_rows points[3], size_t count,
                                float *distances, float *gradients, nf_arena *scratch)
 {
     nf_arena_mark mark = scratch->top;
-    size_t count = (size_t)rows * NF_ROW, kept = 0;
+    size_t kept = 0;
     nf_point *valid = nf_arena_take(scratch, count, sizeof *valid);
     uint32_t *places = nf_arena_take(scratch, count, sizeof *places);
     float *found = nf_arena_take(scratch, count, 4 * sizeof *found);
@@ -123,8 +123,12 @@ static bool run_field(machine *state, const nf_run *run, const nf_step *step, fl
     nf_rows points[3];
     for (int axis = 0; axis < 3; axis++)
         points[axis] = fetch(state, step->in[axis], axis);
-    return NF_KERNEL(nf_sample_rows)(state->tape->fields[step->field].field, points, run->rows, out,
-                                     NULL, scratch);
+    size_t count = (size_t)(run->rows * NF_ROW - run->spare);
+    if (!NF_KERNEL(nf_sample_rows)(state->tape->fields[step->field].field, points, count, out, NULL,
+                                   scratch))
+        return false;
+    memset(out + count, 0, (size_t)run->spare * sizeof *out);
+    return true;
 }
 
 bool NF_KERNEL(nf_run_values)(const nf_tape *tape, const nf_run *run, nf_rows results[3],

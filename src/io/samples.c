@@ -7,6 +7,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <nearfield/file.h>
+#include <nearfield/picture_file.h>
 
 static const nf_npy_item float_item = {'f', sizeof(float)};
 static const nf_npy_item double_item = {'f', sizeof(double)};
@@ -94,12 +95,10 @@ bool nf_check_samples_output(const char *path, nf_error *error)
     return plan_output(&output, path, error);
 }
 
-/// With a `width` of 1, the array has one dimension.
 static bool write_array(nf_output *output, const float *values, size_t count, size_t width,
-                        nf_error *error)
+                        int axes, nf_error *error)
 {
-    nf_npy_header header =
-        nf_npy_make_header(float_item, width == 1 ? 1 : 2, (const uint64_t[]){count, width});
+    nf_npy_header header = nf_npy_make_header(float_item, axes, (const uint64_t[]){count, width});
     size_t size = count * width * sizeof(float);
     return nf_output_open(output, error) &&
            nf_output_reserve(output, sizeof header + size, error) &&
@@ -119,7 +118,16 @@ bool nf_save_samples(const char *distance_path, const float *distances, const ch
                        "%s: distances and gradients would go to the same file; give each its own",
                        gradient_path);
     bool whole =
-        write_array(&outputs[0], distances, count, 1, error) &&
-        (!gradient_path || write_array(&outputs[1], gradients, count, (size_t)dimension, error));
+        write_array(&outputs[0], distances, count, 1, 1, error) &&
+        (!gradient_path || write_array(&outputs[1], gradients, count, (size_t)dimension, 2, error));
     return nf_outputs_finish(outputs, gradient_path ? 2 : 1, whole, error);
+}
+
+bool nf_save_depths(const char *path, const float *depths, int width, int height, nf_error *error)
+{
+    nf_output output;
+    if (!plan_output(&output, path, error))
+        return false;
+    bool whole = write_array(&output, depths, (size_t)height, (size_t)width, 2, error);
+    return nf_outputs_finish(&output, 1, whole, error);
 }

@@ -69,6 +69,15 @@ NF_INLINE nf_stretch nf_ray_stretch(nf_marching marching, lanes3 eye, lanes3 dir
     return stretch;
 }
 
+/// The field's value, with the shape cut off at the box.
+NF_INLINE lanes nf_cut_to_box(nf_marching marching, lanes3 place, lanes value)
+{
+    lanes3 beyond =
+        lanes3_max(lanes3_subtract(marching.low, place), lanes3_subtract(place, marching.high));
+    return lanes_max(value,
+                     lanes_max(beyond.x, lanes_max(beyond.y, beyond.z)) * (1.0f / marching.gain));
+}
+
 /// The depth after a step. A ray that has gone into the shape steps back, but not out of its
 /// stretch.
 NF_INLINE lanes nf_ray_advance(nf_marching marching, nf_stretch stretch, lanes depth, lanes value)

@@ -11,6 +11,11 @@
 #define NF_SCENE_ARGUMENT
 #endif
 
+NF_INLINE float nf_trace_value(NF_SCENE_PARAMETER nf_marching marching, lanes3 place)
+{
+    return nf_cut_to_box(marching, place, nf_value_at(NF_SCENE_ARGUMENT place));
+}
+
 /// The depth of the first surface along a ray, or NF_MISSED.
 NF_INLINE float nf_trace_depth(NF_SCENE_PARAMETER nf_marching marching, lanes3 eye,
                                lanes3 direction)
@@ -18,7 +23,8 @@ NF_INLINE float nf_trace_depth(NF_SCENE_PARAMETER nf_marching marching, lanes3 e
     nf_stretch stretch = nf_ray_stretch(marching, eye, direction);
     float depth = stretch.enter;
     for (int i = 0; i < marching.most_steps && depth < stretch.leave; i++) {
-        float value = nf_value_at(NF_SCENE_ARGUMENT lanes3_along(eye, direction, depth));
+        float value =
+            nf_trace_value(NF_SCENE_ARGUMENT marching, lanes3_along(eye, direction, depth));
         float before = depth;
         depth = nf_ray_advance(marching, stretch, depth, value);
         if (!nf_ray_moves(marching, before, depth)) {
@@ -28,12 +34,14 @@ NF_INLINE float nf_trace_depth(NF_SCENE_PARAMETER nf_marching marching, lanes3 e
     return depth < stretch.leave ? depth : NF_MISSED;
 }
 
-NF_INLINE lanes3 nf_trace_normal(NF_SCENE_PARAMETER lanes3 place, float reach, lanes3 direction)
+NF_INLINE lanes3 nf_trace_normal(NF_SCENE_PARAMETER nf_marching marching, lanes3 place, float reach,
+                                 lanes3 direction)
 {
     lanes3 sum = lanes3_splat(0.0f, 0.0f, 0.0f);
     for (int i = 0; i < NF_NORMAL_TAPS; i++) {
         lanes3 corner = nf_normal_corner(i);
-        float value = nf_value_at(NF_SCENE_ARGUMENT lanes3_along(place, corner, reach));
+        float value =
+            nf_trace_value(NF_SCENE_ARGUMENT marching, lanes3_along(place, corner, reach));
         sum = lanes3_along(sum, corner, value);
     }
     return nf_normal_of(sum, reach, direction);
@@ -45,7 +53,8 @@ NF_INLINE float nf_trace_shadow(NF_SCENE_PARAMETER nf_marching marching, lanes3 
     float sunlit = 1.0f;
     float travel = stretch.enter;
     for (int i = 0; i < NF_SHADOW_STEPS && nf_shadow_goes_on(sunlit, travel, stretch.leave); i++) {
-        float value = nf_value_at(NF_SCENE_ARGUMENT lanes3_along(place, marching.sun, travel));
+        float value =
+            nf_trace_value(NF_SCENE_ARGUMENT marching, lanes3_along(place, marching.sun, travel));
         sunlit = nf_shadow_dim(marching, sunlit, travel, value);
         travel = nf_shadow_advance(marching, travel, value);
     }
@@ -59,7 +68,8 @@ NF_INLINE float nf_trace_occlusion(NF_SCENE_PARAMETER nf_marching marching, lane
     float tap = 0.0f;
     for (int i = 0; i < NF_OCCLUSION_TAPS; i++) {
         lanes3 above = lanes3_along(place, normal, nf_occlusion_height(marching, tap));
-        openness = nf_occlusion_dim(marching, openness, tap, nf_value_at(NF_SCENE_ARGUMENT above));
+        openness = nf_occlusion_dim(marching, openness, tap,
+                                    nf_trace_value(NF_SCENE_ARGUMENT marching, above));
         tap += 1.0f;
     }
     return openness;
@@ -91,7 +101,7 @@ NF_INLINE nf_seen nf_trace_ray(NF_SCENE_PARAMETER nf_marching marching, lanes3 e
     if (hit.depth < NF_MISSED) {
         lanes3 place = lanes3_along(eye, direction, nf_hit_depth(marching, hit.depth));
         float reach = nf_normal_reach(marching, hit.depth);
-        hit.normal = nf_trace_normal(NF_SCENE_ARGUMENT place, reach, direction);
+        hit.normal = nf_trace_normal(NF_SCENE_ARGUMENT marching, place, reach, direction);
         hit.color = nf_color_at(NF_SCENE_ARGUMENT place);
         hit = nf_trace_light(NF_SCENE_ARGUMENT marching, hit, place);
     }

@@ -8,10 +8,9 @@
 
 #include <nearfield/render.h>
 
-/// A tile's rays come in rows of NF_RAY_ROW, each of which covers a square of 8 x 8 pixels.
 enum { NF_TILE_SIDE = 32, NF_TILE_RAYS = NF_TILE_SIDE * NF_TILE_SIDE, NF_RAY_ROW = 64 };
 
-/// One sample of each pixel of a tile.
+/// Samples of some of the pixels of one tile. Rays that are near in the list are near in the tile.
 typedef struct nf_rays {
     // From the picture.
     _Alignas(NF_ALIGNMENT) float direction[3][NF_TILE_RAYS];
@@ -25,6 +24,10 @@ typedef struct nf_rays {
     float steps[NF_TILE_RAYS];                          ///< Or any count, for NF_STYLE_STEPS.
 
     int count; ///< A multiple of NF_RAY_ROW. Some rays may lie past the edge of the picture.
+
+    /// The tracer's own, for what it keeps among neighbouring tiles. It may point into `scratch`,
+    /// which is rewound only when this is set back to NULL.
+    void *memo;
 } nf_rays;
 
 /// Runs on many threads at once. Only NF_STYLE_SHADED uses colour and light, and only that and

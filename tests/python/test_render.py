@@ -215,10 +215,6 @@ def test_refusals_change_nothing(nearfield, field, tmp_path, options, status, wo
     assert snapshot(tmp_path) == before
 
 
-def test_a_3d_input_is_named_as_such(nearfield):
-    assert "only 2D" in nearfield.fails("render", KNOT, "-o", "knot.png")
-
-
 def test_an_empty_image_is_named_as_such(nearfield, tmp_path):
     Image.new("L", (9, 7)).save(tmp_path / "empty.png")
     assert "is empty" in nearfield("render", "empty.png", "-o", "out.png").stderr

@@ -1,0 +1,252 @@
+// Making the rays of a block's pixels, and turning what they find into colours.
+#include "render/block.h"
+#include "render/light.h"
+#include "render/ray_lanes.h"
+
+#include <stdlib.h>
+
+enum {
+    PATCH = 8,          // A tile's pixels are listed a square of this side at a time.
+    EDGE_CONTRAST = 10, // In 8-bit steps: a pixel that differs more from a neighbour is an edge.
+    HOTTEST_STEPS = 128,
+};
+
+/// Some pixels of a tile, and the sums of their samples.
+typedef struct pixel_list {
+    _Alignas(NF_ALIGNMENT) uint32_t places[NF_TILE_RAYS + LANE_COUNT]; ///< In the block's pixels.
+    light_lanes sums[NF_TILE_RAYS / LANE_COUNT];
+    int count;
+} pixel_list;
+
+typedef struct painter {
+    nf_rays rays;
+    pixel_list list;
+    lanes3 forward, right, upward, sun, up, fill;
+    light_lanes background;
+    const nf_picture_block *block;
+    const nf_view *view;
+    float front, back; ///< The depths that are white and black in NF_STYLE_DEPTH.
+    nf_arena *scratch;
+} painter;
+
+/// Writes the rays of one sample of the listed pixels, from ray `first` on.
+static void aim_rays(painter *work, int first, lanes3 offset)
+{
+    const nf_picture_info *picture = &work->view->picture;
+    nf_rays *rays = &work->rays;
+    lanes left = offset.x + (float)work->block->first[0];
+    lanes top = offset.y + (float)work->block->first[1];
+    float across = 2.0f / (float)picture->width, down = 2.0f / (float)picture->height;
+    for (int i = 0; i < work->list.count; i += LANE_COUNT) {
+        int_lanes places = int_lanes_load(work->list.places + i);
+        lanes x = __builtin_convertvector(places & (NF_PICTURE_BLOCK - 1), lanes) + left;
+        lanes y = __builtin_convertvector(places / NF_PICTURE_BLOCK, lanes) + top;
+        columns_store(rays->direction, first + i,
+                      nf_ray_direction(work->forward, work->right, work->upward, x * across - 1,
+                                       1 - y * down));
+    }
+}
+
+/// Makes `count` rays up to whole rows, and has each start as a miss.
+static void ready_rays(painter *work, int count)
+{
+    nf_rays *rays = &work->rays;
+    rays->count = (int)nf_groups((size_t)count, NF_RAY_ROW) * NF_RAY_ROW;
+    for (int i = count; i < rays->count; i += LANE_COUNT)
+        columns_store(rays->direction, i, columns_load(rays->direction, count - LANE_COUNT));
+    for (int i = 0; i < rays->count; i += LANE_COUNT) {
+        lanes_store(rays->depth + i, lanes_splat(NF_MISSED));
+        columns_store(rays->normal, i, work->up);
+        columns_store(rays->color, i, work->fill);
+        lanes_store(rays->sunlit + i, lanes_splat(1));
+        lanes_store(rays->openness + i, lanes_splat(1));
+        lanes_store(rays->steps + i, lanes_splat(0));
+    }
+}
+
+NF_INLINE light_lanes opaque(lanes3 color)
+{
+    return (light_lanes){color, lanes_splat(1)};
+}
+
+NF_INLINE light_lanes shade(painter *work, int first)
+{
+    nf_rays *rays = &work->rays;
+    const nf_shot *shot = &work->view->shot;
+    nf_seen seen = {lanes_load(rays->depth + first), columns_load(rays->normal, first),
+                    columns_load(rays->color, first), lanes_load(rays->sunlit + first),
+                    lanes_load(rays->openness + first)};
+    lanes3 direction = columns_load(rays->direction, first);
+    light_lanes behind =
+        shot->has_sky ? opaque(nf_sky_color(lanes3_dot(direction, work->up))) : work->background;
+    lane_mask hits = lanes_less(seen.depth, lanes_splat(NF_MISSED));
+    lanes3 color = nf_floor_color();
+    lanes cover = nf_floor_cover(seen);
+    if (lanes_bits(hits)) {
+        color = lanes3_select(hits, nf_lit_color(seen, direction, work->sun, work->up), color);
+        lanes clear = nf_haze_cover(seen.depth, (float)shot->haze_start, (float)shot->depth_limit);
+        cover = lanes_select(hits, clear, cover);
+    }
+    return light_over(light_scale(opaque(color), cover), behind);
+}
+
+/// Dark blue, purple, red, yellow, white.
+NF_INLINE lanes3 heat_color(lanes heat)
+{
+    lanes blue = 0.15f + 0.5f * lanes_unit(4 * heat) - 0.65f * lanes_unit(3 * heat - 0.75f);
+    return lanes3_make(lanes_unit(2 * heat), lanes_unit(2.2f * heat - 0.9f),
+                       lanes_unit(blue + lanes_unit(5 * heat - 4)));
+}
+
+/// The styles that show a ray's findings as they are, with no gamma.
+static int_lanes show_findings(painter *work, int first)
+{
+    nf_rays *rays = &work->rays;
+    lanes depth = lanes_load(rays->depth + first), zero = lanes_splat(0), one = lanes_splat(1);
+    lane_mask hits = lanes_less(depth, lanes_splat(NF_MISSED));
+    if (work->block->wants_depths)
+        return (int_lanes)lanes_select(hits, depth, lanes_splat(INFINITY));
+    if (work->view->style == NF_STYLE_STEPS)
+        return srgb_to_pixels(
+            heat_color(lanes_sqrt(lanes_unit(lanes_load(rays->steps + first) / HOTTEST_STEPS))),
+            one);
+    lanes3 color = lanes3_make(one, one, one);
+    if (work->view->style == NF_STYLE_NORMAL) {
+        color = lanes3_mix(color, columns_load(rays->normal, first), lanes_splat(0.5f));
+        color = lanes3_make(lanes_unit(color.x), lanes_unit(color.y), lanes_unit(color.z));
+    } else if (work->view->style == NF_STYLE_DEPTH) {
+        color.x = lanes_clamp((work->back - depth) / (work->back - work->front), 1.0f / 255, 1);
+    }
+    return srgb_to_pixels(lanes3_select(hits, color, lanes3_make(zero, zero, zero)), one);
+}
+
+static void store_pixels(painter *work, int first, int_lanes values)
+{
+    uint32_t pixels[LANE_COUNT];
+    int_lanes_store(pixels, values);
+    for (int lane = 0; lane < LANE_COUNT; lane++)
+        work->block->pixels[work->list.places[first + lane]] = pixels[lane];
+}
+
+/// Draws the listed pixels, tracing as many of their samples together as fit.
+static bool draw_list(painter *work, int samples)
+{
+    pixel_list *list = &work->list;
+    if (list->count == 0)
+        return true;
+    for (; list->count % LANE_COUNT; list->count++)
+        list->places[list->count] = list->places[list->count - 1];
+    memset(list->sums, 0, (size_t)(list->count / LANE_COUNT) * sizeof *list->sums);
+    const nf_tracer *tracer = &work->block->tracer;
+    bool is_shaded = work->view->style == NF_STYLE_SHADED && !work->block->wants_depths;
+    for (int done = 0; done < samples;) {
+        int together = nf_min_int(samples - done, NF_TILE_RAYS / list->count);
+        for (int i = 0; i < together; i++, done++)
+            aim_rays(work, i * list->count, nf_sample_offset((float)done, (float)samples));
+        ready_rays(work, together * list->count);
+        if (!tracer->trace(tracer->data, work->view, &work->rays, work->scratch))
+            return false;
+        for (int first = 0; is_shaded && first < together * list->count; first += list->count)
+            for (int i = 0; i < list->count; i += LANE_COUNT)
+                list->sums[i / LANE_COUNT] =
+                    light_add(list->sums[i / LANE_COUNT], shade(work, first + i));
+    }
+    lanes share = lanes_splat(1 / (float)samples);
+    for (int i = 0; i < list->count; i += LANE_COUNT)
+        store_pixels(work, i,
+                     is_shaded ? light_to_pixels(light_scale(list->sums[i / LANE_COUNT], share))
+                               : show_findings(work, i));
+    return true;
+}
+
+/// Lists the pixels of the tile at (left, top), or only those that are marked. Patches are whole.
+static void list_tile(painter *work, int left, int top, const uint8_t *marks)
+{
+    const int *size = work->block->size;
+    uint32_t *end = work->list.places;
+    for (int y = top; y < nf_min_int(top + NF_TILE_SIDE, size[1]); y += PATCH) {
+        for (int x = left; x < nf_min_int(left + NF_TILE_SIDE, size[0]); x += PATCH) {
+            for (int i = 0; i < PATCH * PATCH; i += LANE_COUNT) {
+                int_lanes within = int_lanes_count() + i;
+                int_lanes places = (y + within / PATCH) * NF_PICTURE_BLOCK + x + within % PATCH;
+                unsigned bits = marks ? 0 : lanes_first_bits(LANE_COUNT);
+                for (int lane = 0; marks && lane < LANE_COUNT; lane++)
+                    bits |= (unsigned)marks[places[lane]] << lane;
+                end = lanes_append(end, places, bits);
+            }
+        }
+    }
+    work->list.count = (int)(end - work->list.places);
+}
+
+static bool draw_tiles(painter *work, int samples, const uint8_t *marks)
+{
+    for (int top = 0; top < work->block->size[1]; top += NF_TILE_SIDE) {
+        for (int left = 0; left < work->block->size[0]; left += NF_TILE_SIDE) {
+            list_tile(work, left, top, marks);
+            if (!draw_list(work, samples))
+                return false;
+        }
+    }
+    return true;
+}
+
+static void mark_edges(const nf_picture_block *block, uint8_t *marks)
+{
+    enum { ROW_BYTES = 4 * NF_PICTURE_BLOCK };
+    memset(marks, 0, (size_t)NF_PICTURE_BLOCK * NF_PICTURE_BLOCK);
+    int width = block->size[0];
+    for (int y = 1; y < block->size[1] - 1; y++) {
+        const uint8_t *row = (const uint8_t *)(block->pixels + y * NF_PICTURE_BLOCK);
+        uint32_t differences[NF_PICTURE_BLOCK];
+        for (int i = 4; i < 4 * (width - 1); i++)
+            ((uint8_t *)differences)[i] = (abs(row[i] - row[i - 4]) > EDGE_CONTRAST) |
+                                          (abs(row[i] - row[i + 4]) > EDGE_CONTRAST) |
+                                          (abs(row[i] - row[i - ROW_BYTES]) > EDGE_CONTRAST) |
+                                          (abs(row[i] - row[i + ROW_BYTES]) > EDGE_CONTRAST);
+        for (int x = 1; x < width - 1; x++)
+            marks[y * NF_PICTURE_BLOCK + x] = differences[x] != 0;
+    }
+}
+
+static void set_up(painter *work, const nf_view *view)
+{
+    const nf_shot *shot = &view->shot;
+    nf_lens lens = nf_lens_of(view);
+    work->view = view;
+    work->forward = lanes3_of(lens.forward);
+    work->right = lanes3_of(lens.right);
+    work->upward = lanes3_of(lens.up);
+    work->sun = lanes3_of(nf_point_of(shot->sun));
+    work->up = lanes3_of(nf_point_of(shot->up));
+    nf_color fill = view->paint.fill;
+    work->fill = view->paint.overrides_color ? lanes3_splat(fill.red, fill.green, fill.blue)
+                                             : nf_plain_color();
+    work->background = light_splat(nf_light_of(view->paint.background));
+    double distance =
+        nf_point_distance(nf_point_of(shot->camera.eye), nf_box_centre(&view->bounds));
+    double radius = nf_box_radius(&view->bounds);
+    work->front = (float)nf_max(distance - radius, 0);
+    work->back = (float)(distance + (shot->is_endless ? 3 : 1) * radius);
+    work->rays.memo = NULL;
+}
+
+bool NF_KERNEL(nf_draw_block)(const nf_picture_block *block, nf_arena *scratch)
+{
+    painter *work = nf_arena_take(scratch, 1, sizeof *work);
+    uint8_t *marks = nf_arena_take(scratch, NF_PICTURE_BLOCK, NF_PICTURE_BLOCK);
+    if (!work || !marks)
+        return false;
+    work->block = block;
+    work->scratch = scratch;
+    set_up(work, block->view);
+    int samples = block->view->shot.samples;
+    if (!nf_block_refines(block))
+        return draw_tiles(
+            work, block->view->style == NF_STYLE_SHADED && !block->wants_depths ? samples : 1,
+            NULL);
+    if (!draw_tiles(work, 1, NULL))
+        return false;
+    mark_edges(block, marks);
+    return draw_tiles(work, samples, marks);
+}

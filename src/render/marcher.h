@@ -1,0 +1,28 @@
+// Sphere tracing on the processor: the tracer for any field.
+#ifndef NF_RENDER_MARCHER_H
+#define NF_RENDER_MARCHER_H
+
+#include "base/isa.h"
+#include "field/field.h"
+#include "render/rays.h"
+
+/// A coarse grid that stands in for a slow field, away from its surface.
+typedef struct nf_sketch {
+    const float *values; ///< NULL if there is none.
+    int size[3];
+    float first[3]; ///< Where the first sample stands, from the origin.
+    float cell;
+} nf_sketch;
+
+typedef struct nf_marcher {
+    const nf_field *field;
+    nf_point origin; ///< What the marcher's floats are measured from.
+    nf_sketch sketch;
+    bool wants_depths; ///< And nothing else, whatever the view's style.
+} nf_marcher;
+
+/// An nf_tracer's function, whose data is an nf_marcher.
+NF_DECLARE_KERNEL(bool, nf_march, void *data, const nf_view *view, nf_rays *rays,
+                  nf_arena *scratch);
+
+#endif
