@@ -35,15 +35,16 @@ typedef struct window {
 /// Bounds a cell's clearance, raised to the band.
 static nf_interval bound_clearance(const nf_bricks *volume, const int cell[3])
 {
-    nf_interval found = {INFINITY, -INFINITY};
-    for (int i = 0; i < 8; i++) {
-        size_t corner = nf_bricks_corner(&volume->info, cell[0] + (i & 1), cell[1] + (i >> 1 & 1),
-                                         cell[2] + (i >> 2));
-        double clearance = nf_max((double)volume->arrays.clearances[corner] / NF_CLEARANCE_STEPS,
-                                  volume->info.band);
-        found = (nf_interval){nf_min(found.low, clearance), nf_max(found.high, clearance)};
+    int least = INT16_MAX, greatest = INT16_MIN;
+    for (int i = 0; i < 4; i++) {
+        const int16_t *pair =
+            volume->arrays.clearances +
+            nf_bricks_corner(&volume->info, cell[0], cell[1] + i % 2, cell[2] + i / 2);
+        least = nf_min_int(least, nf_min_int(pair[0], pair[1]));
+        greatest = nf_max_int(greatest, nf_max_int(pair[0], pair[1]));
     }
-    return found;
+    return (nf_interval){nf_max((double)least / NF_CLEARANCE_STEPS, volume->info.band),
+                         nf_max((double)greatest / NF_CLEARANCE_STEPS, volume->info.band)};
 }
 
 /// Bounds what a cell's brick holds within the window.
@@ -56,15 +57,23 @@ static nf_interval bound_texels(const nf_bricks *volume, int brick, const int ce
         last[axis] = nf_min_int(samples->last[axis] - cell[axis] * NF_BRICK_SPAN, NF_BRICK_SPAN);
     }
     const uint8_t *texels = volume->arrays.texels + (size_t)brick * NF_BRICK_BYTES;
-    int least = UINT8_MAX, greatest = 0;
-    for (int z = first[2]; z <= last[2]; z++) {
-        for (int y = first[1]; y <= last[1]; y++) {
-            for (int x = first[0]; x <= last[0]; x++) {
-                int texel = texels[(z * NF_BRICK_SIDE + y) * NF_BRICK_SIDE + x];
-                least = nf_min_int(least, texel);
-                greatest = nf_max_int(greatest, texel);
+    // Whole rows at a time, which makes vectors.
+    uint8_t lows[NF_BRICK_SIDE], highs[NF_BRICK_SIDE] = {0};
+    memset(lows, UINT8_MAX, sizeof lows);
+    for (size_t z = first[2]; z <= (size_t)last[2]; z++) {
+        for (size_t y = first[1]; y <= (size_t)last[1]; y++) {
+            const uint8_t *row = texels + (z * NF_BRICK_SIDE + y) * NF_BRICK_SIDE;
+#pragma GCC unroll 1
+            for (int x = 0; x < NF_BRICK_SIDE; x++) {
+                lows[x] = row[x] < lows[x] ? row[x] : lows[x];
+                highs[x] = row[x] > highs[x] ? row[x] : highs[x];
             }
         }
+    }
+    int least = UINT8_MAX, greatest = 0;
+    for (int x = first[0]; x <= last[0]; x++) {
+        least = nf_min_int(least, lows[x]);
+        greatest = nf_max_int(greatest, highs[x]);
     }
     return (nf_interval){nf_bricks_decode(&volume->info, greatest),
                          nf_bricks_decode(&volume->info, least)};

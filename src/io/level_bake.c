@@ -12,8 +12,9 @@
 enum {
     FOR_A_METRE = 50,
     FEWEST_BY_DEFAULT = 16,
-    MOST_BY_DEFAULT = 1024,
+    MOST_BY_DEFAULT = 512,
     FEWEST = 8,
+    MOST_BY_BUDGET = 1024,
     QUICK = 64,
 };
 
@@ -52,7 +53,7 @@ nf_shape_bake nf_level_plan(const nf_level *level, size_t shape, int step,
     if (side > 0) {
         double asked = asked_voxel(level, bake.shape, options);
         bake.voxel = nf_clamp(asked * exp2((double)step / NF_STEPS_TO_DOUBLE),
-                              nf_min(asked, side / MOST_BY_DEFAULT), side / FEWEST);
+                              nf_min(asked, side / MOST_BY_BUDGET), side / FEWEST);
         bake.thickness = asset->mesh.thickness / round_up(bake.shape->scale);
     }
     const nf_space *space = &asset->model.space;

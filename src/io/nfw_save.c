@@ -6,7 +6,7 @@
 #define ZSTD_STATIC_LINKING_ONLY // For a context in the host's memory.
 #include <zstd.h>
 
-enum { ZSTD_LEVEL = 1, BRICKS_PER_CHUNK = 1024 };
+enum { ZSTD_LEVEL = 1, BRICKS_PER_CHUNK = 1024, BATCH_BYTES = BRICKS_PER_CHUNK * NF_BRICK_BYTES };
 
 const nf_volume_type nf_nfw_type = {.extension = NF_NFW_EXTENSION,
                                     .formats = NF_HOLDS(NF_FORMAT_U8),
@@ -24,10 +24,17 @@ typedef struct chunk {
 typedef struct writer {
     nf_arena *store;
     nf_list chunks;
+    nf_list batches;    ///< The index of each one's first chunk.
+    size_t batch_bytes; ///< In the last.
 } writer;
 
 static void add_chunk(writer *self, const char *tag, const void *bytes, size_t size)
 {
+    if (self->chunks.count == 0 || self->batch_bytes >= BATCH_BYTES) {
+        NF_PUSH(&self->batches, &self->chunks.count);
+        self->batch_bytes = 0;
+    }
+    self->batch_bytes += size;
     NF_PUSH(&self->chunks, &(chunk){.tag = tag, .bytes = bytes, .size = size});
 }
 
@@ -98,20 +105,17 @@ static void filter(const char *tag, void *bytes, size_t size)
         nf_nfw_filter_bricks(bytes, size / NF_BRICK_BYTES);
 }
 
-static bool pack_chunk(void *data, size_t index, nf_arena *scratch)
+static bool pack_chunk(chunk *self, ZSTD_CCtx *context, nf_arena *scratch)
 {
-    chunk *self = (chunk *)data + index;
-    size_t room = ZSTD_estimateCCtxSize(ZSTD_LEVEL);
-    void *context = nf_arena_take(scratch, room, 1);
     char *filtered = nf_arena_take(scratch, self->size, 1);
     char *compressed = nf_arena_take(scratch, self->size, 1);
-    if (!context || !filtered || !compressed)
+    if (!filtered || !compressed)
         return false;
     memcpy(filtered, self->bytes, self->size);
     filter(self->tag, filtered, self->size);
     // This fails where compressing would save nothing.
-    size_t size = ZSTD_compressCCtx(ZSTD_initStaticCCtx(context, room), compressed, self->size,
-                                    filtered, self->size, ZSTD_LEVEL);
+    size_t size =
+        ZSTD_compressCCtx(context, compressed, self->size, filtered, self->size, ZSTD_LEVEL);
     bool shrank = !ZSTD_isError(size);
     self->stored_size = shrank ? size : self->size;
     nf_nfw_chunk record = {.codec = shrank ? NF_NFW_ZSTD : NF_NFW_STORED,
@@ -124,6 +128,26 @@ static bool pack_chunk(void *data, size_t index, nf_arena *scratch)
         return false;
     memcpy(self->packed, &record, sizeof record);
     memcpy(self->packed + sizeof record, shrank ? compressed : filtered, self->stored_size);
+    return true;
+}
+
+/// Starting a context takes as long as compressing a small volume, so chunks share one in batches.
+static bool pack_batch(void *data, size_t index, nf_arena *scratch)
+{
+    const writer *self = data;
+    const size_t *starts = self->batches.items;
+    size_t end = index + 1 < self->batches.count ? starts[index + 1] : self->chunks.count;
+    size_t room = ZSTD_estimateCCtxSize(ZSTD_LEVEL);
+    void *memory = nf_arena_take(scratch, room, 1);
+    if (!memory)
+        return false;
+    ZSTD_CCtx *context = ZSTD_initStaticCCtx(memory, room);
+    nf_arena_mark mark = scratch->top;
+    for (size_t i = starts[index]; i < end; i++) {
+        if (!pack_chunk((chunk *)self->chunks.items + i, context, scratch))
+            return false;
+        scratch->top = mark;
+    }
     return true;
 }
 
@@ -148,14 +172,14 @@ bool nf_nfw_write(const nf_field *field, const nf_nfw_bake *bakes, size_t bake_c
                   nf_output *output, const nf_host *host, nf_error *error)
 {
     nf_arena store = {.allocator = host->allocator, .error = error};
-    writer self = {&store, NF_LIST(chunk, &store)};
+    writer self = {&store, NF_LIST(chunk, &store), NF_LIST(size_t, &store), 0};
     nf_nfw_world heading;
     bool done = list_chunks(&self, field, &heading);
     if (done && bake_count > 0)
         add_chunk(&self, "bake", bakes, bake_count * sizeof *bakes);
     chunk *chunks = self.chunks.items;
-    done = done && !self.chunks.failed &&
-           nf_parallel_for(host, NF_UNREPORTED, self.chunks.count, pack_chunk, chunks, error) &&
+    done = done && !self.chunks.failed && !self.batches.failed &&
+           nf_parallel_for(host, NF_UNREPORTED, self.batches.count, pack_batch, &self, error) &&
            append_chunks(chunks, self.chunks.count, output, error);
     for (size_t i = 0; i < self.chunks.count; i++)
         nf_release(&host->allocator, chunks[i].packed);
