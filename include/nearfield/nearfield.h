@@ -6,6 +6,7 @@
 #include <nearfield/bake.h>
 #include <nearfield/base.h>
 #include <nearfield/bricks.h>
+#include <nearfield/clipmaps.h>
 #include <nearfield/cutout.h>
 #include <nearfield/device.h>
 #include <nearfield/engine.h>
@@ -24,9 +25,11 @@
 #include <nearfield/picture_file.h>
 #include <nearfield/raster.h>
 #include <nearfield/render.h>
+#include <nearfield/shadows.h>
 #include <nearfield/shaping.h>
 #include <nearfield/space.h>
 #include <nearfield/world.h>
+#include <nearfield/world_export.h>
 #include <nearfield/world_file.h>
 
 #endif

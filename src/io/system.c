@@ -353,3 +353,32 @@ bool nf_outputs_finish(nf_output *outputs, int count, bool whole, nf_error *erro
             unlink(outputs[i].temporary.text);
     return whole;
 }
+
+bool nf_folder_check(const char *path, nf_error *error)
+{
+    nf_path name;
+    if (!nf_path_append(path, "", &name, error))
+        return false;
+    for (size_t end = strlen(name.text); end > 1 && name.text[end - 1] == '/'; end--)
+        name.text[end - 1] = '\0';
+    nf_output output;
+    struct stat status;
+    if (stat(name.text, &status) != 0)
+        return nf_output_plan(&output, name.text, error);
+    return S_ISDIR(status.st_mode) ||
+           NF_FAIL(error, NF_ERROR_FILE, "%s: is a file; give the path of a folder", path);
+}
+
+bool nf_folder_make(const char *path, nf_error *error)
+{
+    if (mkdir(path, S_IRWXU | S_IRWXG | S_IRWXO) == 0)
+        return true;
+    int code = errno;
+    return NF_FAIL(error, NF_ERROR_FILE, "%s: cannot be made (%s); %s", path, strerror(code),
+                   advice_for(code));
+}
+
+void nf_folder_remove(const char *path)
+{
+    rmdir(path);
+}

@@ -16,6 +16,15 @@ bool nf_file_has_bytes(const char *path);
 /// letter case that it has on disk.
 bool nf_file_mend_case(nf_path *path, size_t known);
 
+/// Fails unless `path` is a folder, or one could be made there. Changes nothing on disk.
+bool nf_folder_check(const char *path, nf_error *error);
+
+/// Its parent must exist.
+bool nf_folder_make(const char *path, nf_error *error);
+
+/// Does nothing unless it is empty.
+void nf_folder_remove(const char *path);
+
 /// A file open for reading. Its errors leave it to the caller to name the file.
 typedef struct nf_input {
     int descriptor;

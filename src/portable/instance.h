@@ -259,7 +259,8 @@ NF_INLINE lanes nf_instance_cast(nf_placed placed, lanes3 origin, lanes3 directi
 }
 
 /// The direction in which the distance grows, over about a voxel, which smooths the texels' steps.
-NF_INLINE lanes3 nf_instance_normal(nf_placed placed, lanes3 place)
+/// Where the field is level, as in the middle of a sheet, it faces the ray.
+NF_INLINE lanes3 nf_instance_normal(nf_placed placed, lanes3 place, lanes3 direction)
 {
     lanes3 offset = nf_to_lattice(placed, lanes3_subtract(place, placed.centre));
     lanes3 sum = lanes3_splat(0.0f, 0.0f, 0.0f);
@@ -270,6 +271,6 @@ NF_INLINE lanes3 nf_instance_normal(nf_placed placed, lanes3 place)
             lanes3_splat(axis == 0 ? side : 0.0f, axis == 1 ? side : 0.0f, axis == 2 ? side : 0.0f);
         sum = lanes3_along(sum, move, nf_look_at(placed, lanes3_add(offset, move)).guess);
     }
-    return lanes3_normalize(
-        nf_slope_to_world(placed, lanes3_scale(sum, lanes_splat(placed.least))));
+    sum = nf_slope_to_world(placed, lanes3_scale(sum, lanes_splat(placed.least)));
+    return lanes3_normalize(lanes3_along(sum, direction, lanes_splat(-1e-10f)));
 }

@@ -22,20 +22,18 @@ static void try_instance(const nf_world *world, int instance, nf_ray_packet *ray
     rays->instance = int_lanes_select(hits, int_lanes_splat(instance), rays->instance);
 }
 
-/// Where the field is level, as in the middle of a sheet, the normal faces the ray.
 static void find_normals(const nf_world *world, nf_ray_packet *rays)
 {
     lanes numbers = lanes_from_int(rays->instance);
-    rays->normal = lanes3_scale(rays->direction, lanes_splat(-1));
+    rays->normal = lanes3_splat(0, 0, 0);
     for (unsigned left = lanes_bits(lanes_less_equal(lanes_splat(0), numbers)); left;) {
         int instance = rays->instance[__builtin_ctz(left)];
         lane_mask same = lanes_equal(numbers, lanes_splat((float)instance));
         nf_placed placed = nf_placed_from(&world->slots[instance], rays->from);
         lanes3 place = lanes3_select(
             same, lanes3_along(rays->origin, rays->direction, rays->travel), placed.centre);
-        lanes3 normal = nf_instance_normal(placed, place);
-        lane_mask has_one = lanes_less(lanes_splat(0.5f), lanes3_dot(normal, normal));
-        rays->normal = lanes3_select(lanes_both(same, has_one), normal, rays->normal);
+        rays->normal =
+            lanes3_select(same, nf_instance_normal(placed, place, rays->direction), rays->normal);
         left &= ~lanes_bits(same);
     }
 }

@@ -65,7 +65,7 @@ static double clear_depth(const nf_bricks *volume, int axis, bool from_last)
             return depth;
         // Between four samples of a plane, the square of a distance dips by at most a half.
         clear = nf_max(clear, depth + sqrt(nf_max(least * least - 0.5, 0)));
-        depth += nf_max_int((int)(least / 2), 1);
+        depth += nf_max_int((int)(least - volume->info.band), 1);
     }
     return nf_min(clear, last);
 }
@@ -161,6 +161,7 @@ bool nf_slot_complete(nf_world_slot *slot, const nf_world_shape *shape, nf_error
     set_scales(record, linear);
     record->band = volume->info.band;
     record->margin = volume->info.margin;
+    record->first_entry = (float)shape->first_entry;
     record->volume = (float)slot->instance.volume;
     for (int axis = 0; axis < 3; axis++) {
         for (int k = 0; k < 3; k++)

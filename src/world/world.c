@@ -86,7 +86,12 @@ int nf_world_add_volume(nf_world *world, nf_field *volume, nf_error *error)
         nf_field_free(volume);
         return -1;
     }
+    const nf_bricks_info *info = nf_bricks_describe(volume);
     world->volumes[world->volume_count] = nf_shape_of(volume);
+    world->volumes[world->volume_count].first_entry = world->entry_count;
+    world->entry_count +=
+        nf_groups(nf_bricks_cell_count(info) + nf_bricks_corner_count(info), 16) * 16;
+    world->brick_count += (size_t)info->brick_count;
     return world->volume_count++;
 }
 
@@ -194,7 +199,8 @@ bool nf_world_remove(nf_world *world, int instance, nf_error *error)
     if (!check_instance(world, instance, error))
         return false;
     lift(world, instance);
-    world->slots[instance] = (nf_world_slot){.instance.volume = -1, .next_free = world->first_free};
+    world->slots[instance] =
+        (nf_world_slot){.record.volume = -1, .instance.volume = -1, .next_free = world->first_free};
     world->first_free = instance;
     world->instance_count--;
     return true;

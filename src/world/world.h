@@ -17,6 +17,7 @@
 typedef struct nf_world_shape {
     nf_field *field; ///< Owned.
     float middle[3], extent[3];
+    size_t first_entry; ///< In the indirection. A multiple of 16, so that a float holds it.
 } nf_world_shape;
 
 /// The floats that portable/instance.h reads, and explains. A GPU gets them as they are.
@@ -27,7 +28,7 @@ typedef struct nf_instance_record {
         float from_world[3], scale;
     } axes[3];
     float middle[3], margin;
-    float extent[3], first_entry; ///< That is set only for a GPU.
+    float extent[3], first_entry;
     float last[3], volume;
 } nf_instance_record;
 
@@ -46,6 +47,7 @@ struct nf_world {
 
     nf_world_shape *volumes;
     int volume_count, volume_capacity;
+    size_t entry_count, brick_count; ///< In the indirection and the atlas that hold them all.
 
     nf_world_slot *slots;
     int slot_count, slot_capacity;
@@ -85,6 +87,16 @@ static inline nf_box nf_slot_box(const nf_world_slot *slot)
         box.max[axis] = slot->centre.at[axis] + slot->record.reach[axis];
     }
     return box;
+}
+
+/// A box as floats, from `origin`. It grows by more than rounding can move it or what is within.
+static inline void nf_box_to_floats(const nf_box *box, nf_point origin, float centre[3],
+                                    float reach[3])
+{
+    for (int axis = 0; axis < 3; axis++) {
+        centre[axis] = (float)((box->min[axis] + box->max[axis]) / 2 - origin.at[axis]);
+        reach[axis] = (float)nf_box_side(box, axis) * 0.500001f + 1e-6f * fabsf(centre[axis]);
+    }
 }
 
 /// Where a query near this point measures from.

@@ -53,15 +53,11 @@ typedef struct nf_lanes_box {
     lanes3 centre, reach;
 } nf_lanes_box;
 
-/// A node's box, likewise. It grows by more than rounding can move it or the instances within.
+/// A node's box, likewise.
 NF_INLINE nf_lanes_box nf_node_from(const nf_tree_node *node, nf_point origin)
 {
     float centre[3], reach[3];
-    for (int axis = 0; axis < 3; axis++) {
-        centre[axis] = (float)((node->box.min[axis] + node->box.max[axis]) / 2 - origin.at[axis]);
-        reach[axis] =
-            (float)nf_box_side(&node->box, axis) * 0.500001f + 1e-6f * fabsf(centre[axis]);
-    }
+    nf_box_to_floats(&node->box, origin, centre, reach);
     return (nf_lanes_box){lanes3_splat(centre[0], centre[1], centre[2]),
                           lanes3_splat(reach[0], reach[1], reach[2])};
 }

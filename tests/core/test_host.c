@@ -1,7 +1,7 @@
 // What the host controls: threads, the scheduler, memory, progress and cancelling.
+#include "ledger.h"
 #include "shapes.h"
 
-#include <stdatomic.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -145,33 +145,6 @@ static void works_after_a_fork(void **state)
     assert_int_equal(status, 0);
 }
 
-/// Counts down to one failure, of an allocation or of a poll for cancelling.
-typedef struct ledger {
-    atomic_int until_failure;
-    atomic_int live;
-} ledger;
-
-static void *allocate(void *user, size_t size, size_t alignment)
-{
-    ledger *book = user;
-    void *memory = NULL;
-    if (book->until_failure-- == 0 || posix_memalign(&memory, alignment, size) != 0)
-        return NULL;
-    book->live++;
-    return memory;
-}
-
-static void release(void *user, void *memory)
-{
-    ((ledger *)user)->live--;
-    free(memory);
-}
-
-static bool cancelled(void *user)
-{
-    return ((ledger *)user)->until_failure-- == 0;
-}
-
 /// Fails the nth call in turn, thinning out, until the work no longer reaches it.
 static void fail_in_turn(nf_host host, ledger *counted, const ledger *memory, nf_status status)
 {
@@ -196,16 +169,17 @@ static void running_out_of_memory_leaks_nothing(void **state)
 {
     (void)state;
     ledger book = {0};
-    fail_in_turn((nf_host){.threads = 2, .allocator = {allocate, release, &book}}, &book, &book,
-                 NF_ERROR_MEMORY);
+    fail_in_turn((nf_host){.threads = 2, .allocator = {ledger_allocate, ledger_release, &book}},
+                 &book, &book, NF_ERROR_MEMORY);
 }
 
 static void cancelling_leaks_nothing(void **state)
 {
     (void)state;
     ledger polls = {0}, memory = {.until_failure = -1};
-    nf_host host = {
-        .allocator = {allocate, release, &memory}, .cancelled = cancelled, .user = &polls};
+    nf_host host = {.allocator = {ledger_allocate, ledger_release, &memory},
+                    .cancelled = ledger_cancelled,
+                    .user = &polls};
     fail_in_turn(host, &polls, &memory, NF_ERROR_CANCELLED);
 }
 

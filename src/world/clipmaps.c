@@ -1,0 +1,280 @@
+// The global field: which cells are out of date, and the jobs that recompute them.
+#include "world/clipmaps.h"
+
+#include "base/error.h"
+
+#define DEFAULT_CELL_METRES 0.25
+
+enum {
+    LEAST_SIDE = 8,
+    WIDEST_BAND = 32,
+    MOST_PATCHES = 256, // Past this many in a level, finding them would take as long as a rebuild.
+    LEAST_SHARED = 40000, // Fewer cells take less time than starting a thread does.
+};
+
+typedef struct job {
+    int level;
+    nf_cells cells;
+} job;
+
+typedef struct updating {
+    nf_clipmaps *clipmaps;
+    nf_list jobs;
+    double cell_count;
+} updating;
+
+nf_clipmap_options nf_clipmap_defaults(void)
+{
+    return (nf_clipmap_options){.levels = 4, .resolution = 128, .band = 4};
+}
+
+static double count_cells(const nf_cells *cells)
+{
+    return nf_box_side(cells, 0) * nf_box_side(cells, 1) * nf_box_side(cells, 2);
+}
+
+/// Rows stay long, as they are stored in one piece.
+static void add_jobs(updating *work, int level, nf_cells cells)
+{
+    if (count_cells(&cells) <= NF_CLIPMAP_JOB) {
+        NF_PUSH(&work->jobs, &(job){level, cells});
+        return;
+    }
+    int axis = nf_box_side(&cells, 2) >= nf_box_side(&cells, 1) ? 2 : 1;
+    if (nf_box_side(&cells, 0) > 8 * nf_box_side(&cells, axis))
+        axis = 0;
+    nf_cells upper = cells;
+    cells.max[axis] = upper.min[axis] = floor(nf_box_centre(&cells).at[axis]);
+    add_jobs(work, level, cells);
+    add_jobs(work, level, upper);
+}
+
+/// Cuts the cells where their texels wrap around.
+static void add_regions(updating *work, int level, nf_cells cells)
+{
+    nf_clipmap_region region = {.level = level};
+    int resolution = work->clipmaps->resolution;
+    for (int axis = 0; axis < 3; axis++) {
+        region.first[axis] = nf_clipmap_wrap(work->clipmaps, cells.min[axis]);
+        region.size[axis] = (int)nf_box_side(&cells, axis);
+        if (region.first[axis] + region.size[axis] > resolution) {
+            nf_cells upper = cells;
+            region.size[axis] = resolution - region.first[axis];
+            cells.max[axis] = upper.min[axis] = cells.min[axis] + region.size[axis];
+            add_regions(work, level, upper);
+        }
+    }
+    NF_PUSH(&work->clipmaps->regions, &region);
+    work->cell_count += count_cells(&cells);
+    add_jobs(work, level, cells);
+}
+
+/// Adds a patch to a set of which no two overlap, merging it with those that it meets. Returns the
+/// new count.
+static int merge_patch(nf_cells *patches, int count, nf_cells patch)
+{
+    for (int i = 0; i < count; i++) {
+        nf_cells shared = patch;
+        if (nf_cells_clip(&shared, &patches[i])) {
+            nf_box_merge(&patch, &patches[i]);
+            patches[i] = patches[--count];
+            i = -1;
+        }
+    }
+    patches[count] = patch;
+    return count + 1;
+}
+
+/// Finds what the world's changes touched of the cells that are kept. Fails if they are too many.
+static bool find_patches(const nf_clipmaps *clipmaps, int level, const nf_cells *kept,
+                         nf_cells *patches, int *count)
+{
+    const nf_world *world = clipmaps->world;
+    if (world->change_count - clipmaps->change_count > NF_KEPT_CHANGES)
+        return false;
+    for (uint64_t i = clipmaps->change_count; i < world->change_count; i++) {
+        nf_cells patch = nf_cells_near(clipmaps, level, &world->changes[i % NF_KEPT_CHANGES]);
+        if (!nf_cells_clip(&patch, kept))
+            continue;
+        if (*count == MOST_PATCHES)
+            return false;
+        *count = merge_patch(patches, *count, patch);
+    }
+    return true;
+}
+
+/// The slabs of `window` that lie outside `kept`.
+static void add_uncovered(updating *work, int level, nf_cells window, const nf_cells *kept)
+{
+    for (int axis = 2; axis >= 0; axis--) {
+        nf_cells slab = window;
+        if (window.min[axis] < kept->min[axis])
+            slab.max[axis] = kept->min[axis];
+        else
+            slab.min[axis] = kept->max[axis];
+        if (slab.min[axis] < slab.max[axis])
+            add_regions(work, level, slab);
+        window.min[axis] = kept->min[axis];
+        window.max[axis] = kept->max[axis];
+    }
+}
+
+static void move_window(nf_clipmap_level *level, int resolution, const double centre[3])
+{
+    double cell = level->view.cell;
+    for (int axis = 0; axis < 3; axis++) {
+        level->window.min[axis] = floor(centre[axis] / cell + 0.5 - resolution / 2.0);
+        level->window.max[axis] = level->window.min[axis] + resolution;
+        level->view.layout.bounds.min[axis] = level->window.min[axis] * cell;
+        level->view.layout.bounds.max[axis] = level->window.max[axis] * cell;
+    }
+}
+
+static void plan_level(updating *work, int index, const double centre[3])
+{
+    nf_clipmaps *clipmaps = work->clipmaps;
+    nf_clipmap_level *level = &clipmaps->levels[index];
+    nf_cells kept = level->window, patches[MOST_PATCHES];
+    int count = 0;
+    move_window(level, clipmaps->resolution, centre);
+    if (!clipmaps->is_current || !nf_cells_clip(&kept, &level->window) ||
+        !find_patches(clipmaps, index, &kept, patches, &count)) {
+        add_regions(work, index, level->window);
+        return;
+    }
+    add_uncovered(work, index, level->window, &kept);
+    for (int i = 0; i < count; i++)
+        add_regions(work, index, patches[i]);
+}
+
+static bool run_job(void *data, size_t index, nf_arena *scratch)
+{
+    (void)scratch;
+    const updating *work = data;
+    const job *item = (const job *)work->jobs.items + index;
+    NF_PICK(work->clipmaps->isa, nf_fill_clipmap)(work->clipmaps, item->level, &item->cells);
+    return true;
+}
+
+bool nf_clipmaps_update(nf_clipmaps *clipmaps, const double centre[3], const nf_host *host,
+                        nf_error *error)
+{
+    if (!clipmaps || !centre || !nf_within_world(centre))
+        return NF_FAIL(error, NF_ERROR_ARGUMENT,
+                       "clipmaps need a centre that is within %g of the origin",
+                       NF_MAX_WORLD_EXTENT);
+    clipmaps->store.error = error;
+    clipmaps->store.top = (nf_arena_mark){0};
+    clipmaps->regions = NF_LIST(nf_clipmap_region, &clipmaps->store);
+    updating work = {.clipmaps = clipmaps, .jobs = NF_LIST(job, &clipmaps->store)};
+    for (int level = 0; level < clipmaps->level_count; level++)
+        plan_level(&work, level, centre);
+
+    nf_host chosen = *nf_host_or_default(host);
+    if (work.cell_count < LEAST_SHARED)
+        chosen.threads = 1;
+    clipmaps->change_count = clipmaps->world->change_count;
+    clipmaps->is_current =
+        !work.jobs.failed && !clipmaps->regions.failed &&
+        nf_parallel_for(&chosen, NF_WHOLE_JOB, work.jobs.count, run_job, &work, error);
+    if (!clipmaps->is_current)
+        clipmaps->regions.count = 0;
+    return clipmaps->is_current;
+}
+
+static bool check_options(const nf_clipmap_options *options, nf_error *error)
+{
+    if (options->levels < 1 || options->levels > NF_MAX_CLIPMAP_LEVELS)
+        return NF_FAIL(error, NF_ERROR_ARGUMENT, "clipmaps have from 1 to %d levels, not %d",
+                       NF_MAX_CLIPMAP_LEVELS, options->levels);
+    if (options->resolution < LEAST_SIDE || options->resolution > NF_MAX_CLIPMAP_SIDE)
+        return NF_FAIL(error, NF_ERROR_ARGUMENT, "a clipmap's resolution is from %d to %d, not %d",
+                       LEAST_SIDE, NF_MAX_CLIPMAP_SIDE, options->resolution);
+    if (!(options->cell >= 1e-6 && options->cell <= 1e6))
+        return NF_FAIL(error, NF_ERROR_ARGUMENT, "a clipmap's cell is from 1e-06 to 1e+06, not %g",
+                       options->cell);
+    if (!(options->band >= 1 && options->band <= WIDEST_BAND))
+        return NF_FAIL(error, NF_ERROR_ARGUMENT, "a clipmap's band is from 1 to %d cells, not %g",
+                       WIDEST_BAND, options->band);
+    return true;
+}
+
+static bool add_level(nf_clipmaps *clipmaps, double cell, nf_error *error)
+{
+    int side = clipmaps->resolution;
+    size_t bytes = (size_t)side * (size_t)side * (size_t)side;
+    uint8_t *texels = nf_allocate(&clipmaps->store.allocator, bytes + sizeof(int32_t), 1, error);
+    if (!texels)
+        return false;
+    memset(texels + bytes, 0, sizeof(int32_t));
+    double span = 2 * clipmaps->band * cell;
+    clipmaps->levels[clipmaps->level_count++] =
+        (nf_clipmap_level){.view = {{.size = {side, side, side}},
+                                    cell,
+                                    {NF_FORMAT_U8, -span, span / 2, NF_SDF},
+                                    texels},
+                           .texels = texels};
+    return true;
+}
+
+nf_clipmaps *nf_clipmaps_create(const nf_world *world, const double centre[3],
+                                const nf_clipmap_options *options, nf_error *error)
+{
+    if (!world) {
+        nf_error_set(error, NF_ERROR_ARGUMENT, "the world must not be NULL");
+        return NULL;
+    }
+    nf_clipmap_options chosen = options ? *options : nf_clipmap_defaults();
+    double unit = world->field.space.unit;
+    if (chosen.cell == 0)
+        chosen.cell = DEFAULT_CELL_METRES / (unit > 0 ? unit : 1);
+    nf_clipmaps *clipmaps = check_options(&chosen, error)
+                                ? nf_allocate(&chosen.host.allocator, 1, sizeof *clipmaps, error)
+                                : NULL;
+    if (!clipmaps)
+        return NULL;
+    *clipmaps = (nf_clipmaps){.world = world,
+                              .isa = world->isa,
+                              .resolution = chosen.resolution,
+                              .band = chosen.band,
+                              .store.allocator = chosen.host.allocator};
+    bool done = true;
+    for (int level = 0; done && level < chosen.levels; level++)
+        done = add_level(clipmaps, ldexp(chosen.cell, level), error);
+    if (done && nf_clipmaps_update(clipmaps, centre, &chosen.host, error))
+        return clipmaps;
+    nf_clipmaps_free(clipmaps);
+    return NULL;
+}
+
+void nf_clipmaps_free(nf_clipmaps *clipmaps)
+{
+    if (!clipmaps)
+        return;
+    nf_allocator allocator = clipmaps->store.allocator;
+    for (int level = 0; level < clipmaps->level_count; level++)
+        nf_release(&allocator, clipmaps->levels[level].texels);
+    nf_arena_clear(&clipmaps->store);
+    nf_release(&allocator, clipmaps);
+}
+
+const nf_clipmap_region *nf_clipmaps_regions(const nf_clipmaps *clipmaps, size_t *count)
+{
+    *count = clipmaps->regions.count;
+    return clipmaps->regions.items;
+}
+
+int nf_clipmaps_level_count(const nf_clipmaps *clipmaps)
+{
+    return clipmaps->level_count;
+}
+
+const nf_clipmap *nf_clipmaps_level(const nf_clipmaps *clipmaps, int level)
+{
+    return level >= 0 && level < clipmaps->level_count ? &clipmaps->levels[level].view : NULL;
+}
+
+void nf_clipmaps_sample(const nf_clipmaps *clipmaps, nf_points points, float *distances)
+{
+    NF_PICK(clipmaps->isa, nf_sample_clipmaps)(clipmaps, points, distances);
+}
