@@ -22,6 +22,7 @@
 #include <nearfield/mesh.h>
 #include <nearfield/morph.h>
 #include <nearfield/outline.h>
+#include <nearfield/pack.h>
 #include <nearfield/picture_file.h>
 #include <nearfield/raster.h>
 #include <nearfield/render.h>

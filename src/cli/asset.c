@@ -65,13 +65,18 @@ const option asset_options[] = {
     {0},
 };
 
-void load_asset(job *work, nf_load_options options, nf_error *error)
+void open_asset(job *work, nf_load_options options, nf_error *error)
 {
     const request *asked = work->asked;
     if (!options.asset.animation && (asked->has_time || asked->timing.frames))
         options.asset.animation = "";
     options.asset.grid = &asked->bake;
     work->asset = nf_asset_open(asked->input, &options, error);
+}
+
+void load_asset(job *work, nf_load_options options, nf_error *error)
+{
+    open_asset(work, options, error);
     if (work->asset)
         work->field = nf_asset_field(work->asset, options.formula.time, &work->cutouts, error);
 }

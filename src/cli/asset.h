@@ -8,6 +8,9 @@
 
 extern const option asset_options[];
 
+/// Sets `asset` from INPUT. On failure it stays NULL.
+void open_asset(job *work, nf_load_options options, nf_error *error);
+
 /// Sets `asset`, `field` and `cutouts` from INPUT. On failure `field` stays NULL.
 void load_asset(job *work, nf_load_options options, nf_error *error);
 

@@ -49,6 +49,7 @@ typedef struct request {
         double place;
     } slice;
     const char *solid_option; ///< The name of one that was given and is for 3D pictures only.
+    nf_pack_options pack;     ///< Only its budget and `fresh`.
     int threads;              ///< 0: one for each core.
     bool devices, all, json, quiet, help;
 } request;
@@ -86,7 +87,8 @@ typedef struct command {
     exit_status (*run)(const request *asked);
 } command;
 
-extern const command bake_command, render_command, sample_command, info_command, shapes_command;
+extern const command bake_command, render_command, sample_command, pack_command, info_command,
+    shapes_command;
 
 /// Ends with NULL.
 extern const command *const all_commands[];

@@ -30,7 +30,7 @@ static bool read_entry(request *asked, argument given)
     return *given.text || refuse_value(given, "the name of a function");
 }
 
-static bool read_time(request *asked, argument given)
+bool read_time(request *asked, argument given)
 {
     asked->has_time = true;
     return scan_numbers(given.text, &asked->load.formula.time, 1) ||

@@ -6,6 +6,9 @@
 
 extern const option formula_options[];
 
+/// The reader for a command's own --time row.
+bool read_time(request *asked, argument given);
+
 /// Sets `field` from INPUT, which may be a file of any kind or a formula's text, or says why not.
 exit_status load_input(job *work, nf_load_options options);
 

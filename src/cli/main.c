@@ -9,7 +9,8 @@
 #include <string.h>
 
 const command *const all_commands[] = {&bake_command, &render_command, &sample_command,
-                                       &info_command, &shapes_command, NULL};
+                                       &pack_command, &info_command,   &shapes_command,
+                                       NULL};
 
 /// Returns NULL after saying what was wrong.
 static const command *find_command(const char *name)

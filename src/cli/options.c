@@ -76,7 +76,7 @@ static bool read_resolution(request *asked, argument given)
     return true;
 }
 
-static bool read_voxel(request *asked, argument given)
+bool read_voxel(request *asked, argument given)
 {
     return read_positive(given, "a size above 0, such as 0.05", &asked->bake.voxel);
 }
