@@ -7,6 +7,7 @@ from bench import machine, runner
 from bench.cases import (
     accuracy,
     bake,
+    bricks,
     command,
     dirty,
     formula,
@@ -18,7 +19,20 @@ from bench.cases import (
     svg,
 )
 
-MODULES = [bake, points, command, dirty, memory, accuracy, formula, raster, render, svg, glyphs]
+MODULES = [
+    bake,
+    points,
+    command,
+    dirty,
+    memory,
+    accuracy,
+    formula,
+    raster,
+    render,
+    svg,
+    glyphs,
+    bricks,
+]
 
 if __name__ == "__main__":
     os.sched_setaffinity(0, machine.CORES)

@@ -1,4 +1,5 @@
-// Times Nearfield through its public API. Tasks: `bake GRID`, `sample POINTS_FILE`.
+// Times Nearfield through its public API. Tasks: `bake GRID`, `bricks RESOLUTION`,
+// `sample POINTS_FILE`.
 #include "driver.h"
 
 #include <nearfield/nearfield.h>
@@ -46,6 +47,24 @@ static void bake(bench_job *job)
     nf_field_free(mesh);
 }
 
+static void bake_bricks(bench_job *job)
+{
+    nf_bake_options options = nf_bake_defaults();
+    options.host.threads = job->threads;
+    options.resolution = (int)bench_take_number(job);
+
+    double start = bench_seconds();
+    nf_field *mesh = make_mesh(job);
+    double built = bench_seconds();
+    nf_error error;
+    nf_field *volume = nf_bake_bricks(mesh, &options, &error);
+    if (!volume)
+        bench_fail(error.message);
+    bench_finish(job, built - start, bench_seconds() - built, NULL, 0);
+    nf_field_free(volume);
+    nf_field_free(mesh);
+}
+
 static void sample(bench_job *job)
 {
     size_t count;
@@ -74,9 +93,11 @@ int main(int argc, char **argv)
     const char *task = bench_take_text(&job);
     if (strcmp(task, "bake") == 0)
         bake(&job);
+    else if (strcmp(task, "bricks") == 0)
+        bake_bricks(&job);
     else if (strcmp(task, "sample") == 0)
         sample(&job);
     else
-        bench_fail("the task must be bake or sample");
+        bench_fail("the task must be bake, bricks or sample");
     return 0;
 }
