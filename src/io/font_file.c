@@ -117,11 +117,16 @@ static bool read_face(nf_font_file *file, const void *bytes, size_t size, nf_fon
     return true;
 }
 
-static nf_font_file *start(const nf_font_options *options, nf_error *error)
+bool nf_harfbuzz_open(nf_harfbuzz *library, nf_error *error)
 {
     static const char *const names[] = {NF_HARFBUZZ_FUNCTIONS(NF_FUNCTION_NAME) NULL};
+    return nf_shared_library_open(NF_HARFBUZZ_FILE, names, library, NF_HARFBUZZ_NEED, error);
+}
+
+static nf_font_file *start(const nf_font_options *options, nf_error *error)
+{
     nf_font_file started = {.allocator = options->host.allocator};
-    if (!nf_shared_library_open(NF_HARFBUZZ_FILE, names, &started.library, NF_HARFBUZZ_NEED, error))
+    if (!nf_harfbuzz_open(&started.library, error))
         return NULL;
     nf_font_file *file = nf_allocate(&started.allocator, 1, sizeof *file, error);
     if (file)

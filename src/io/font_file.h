@@ -23,6 +23,7 @@
     X(hb_blob_destroy)                                                                             \
     X(hb_blob_get_data)                                                                            \
     X(hb_blob_get_length)                                                                          \
+    X(hb_buffer_add_utf8)                                                                          \
     X(hb_buffer_add_utf32)                                                                         \
     X(hb_buffer_allocation_successful)                                                             \
     X(hb_buffer_clear_contents)                                                                    \
@@ -69,6 +70,8 @@
 typedef struct nf_harfbuzz {
     NF_HARFBUZZ_FUNCTIONS(NF_FUNCTION_MEMBER)
 } nf_harfbuzz;
+
+bool nf_harfbuzz_open(nf_harfbuzz *library, nf_error *error);
 
 typedef struct nf_font_file {
     nf_harfbuzz library;
