@@ -9,6 +9,7 @@ pkg_check_modules(ON_DEMAND REQUIRED librsvg-2.0>=2.52 cairo-svg freetype2 harfb
 
 file(GLOB io_sources CONFIGURE_DEPENDS *.c)
 add_library(nearfield STATIC ${io_sources})
+nearfield_embed(nearfield nf_atlas_scripts ${CMAKE_CURRENT_SOURCE_DIR}/atlas_unity.cs)
 target_include_directories(nearfield PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(nearfield PUBLIC nearfield_core nearfield_gpu PRIVATE PkgConfig::FORMATS OpenEXR::OpenEXRCore)
 target_include_directories(nearfield SYSTEM PRIVATE ${ON_DEMAND_INCLUDE_DIRS})

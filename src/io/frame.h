@@ -13,6 +13,8 @@ typedef struct nf_frame {
     int index;
     int left, top, width, height;
     const uint8_t *pixels; ///< Of the whole picture.
+    /// A PNG then names no colour space. Some readers convert any but sRGB, even a linear one.
+    bool is_data;
 } nf_frame;
 
 /// The first pixel in a row of the frame's rectangle.

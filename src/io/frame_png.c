@@ -52,7 +52,7 @@ static bool write_header(nf_output *output, const nf_frame *frame, bool animated
     put_integer(animation, frame->timing.frames, 4);
     return nf_output_append(output, "\x89PNG\r\n\x1a\n", 8, error) &&
            write_chunk(output, "IHDR", header, header + sizeof header, error) &&
-           write_chunk(output, "sRGB", perceptual, perceptual + 1, error) &&
+           (frame->is_data || write_chunk(output, "sRGB", perceptual, perceptual + 1, error)) &&
            (!animated || write_chunk(output, "acTL", animation, animation + 8, error));
 }
 

@@ -33,6 +33,11 @@ bool nf_path_append(const char *path, const char *suffix, nf_path *result, nf_er
     return join(path, strlen(path), suffix, result, error);
 }
 
+bool nf_path_with_ending(const char *path, const char *ending, nf_path *result, nf_error *error)
+{
+    return join(path, (size_t)(strrchr(path, '.') - path), ending, result, error);
+}
+
 bool nf_path_beside(const char *path, const char *name, nf_path *result, nf_error *error)
 {
     size_t folder_length = name[0] == '/' ? 0 : (size_t)(nf_path_name(path) - path);

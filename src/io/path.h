@@ -17,6 +17,9 @@ bool nf_path_has_extension(const char *path, const char *extension);
 /// `path` followed by `suffix`. Fails if that is too long.
 bool nf_path_append(const char *path, const char *suffix, nf_path *result, nf_error *error);
 
+/// `path` with `ending` in place of its extension, which it must have. Fails if that is too long.
+bool nf_path_with_ending(const char *path, const char *ending, nf_path *result, nf_error *error);
+
 /// `name` as seen from the folder that holds `path`. Fails if that is too long.
 bool nf_path_beside(const char *path, const char *name, nf_path *result, nf_error *error);
 

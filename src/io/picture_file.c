@@ -179,16 +179,6 @@ static bool add_to_animation(nf_picture_file *file, nf_frame *frame, nf_error *e
                : nf_write_png_frame(&file->output, frame, &file->chunks, &file->host, error);
 }
 
-/// A file of that name that is not one of our sidecars stays.
-static void remove_sidecar(const char *path, const nf_allocator *allocator)
-{
-    nf_path name;
-    nf_sidecar sidecar;
-    if (nf_path_append(path, NF_SIDECAR_SUFFIX, &name, NULL) && nf_file_exists(name.text) &&
-        nf_sidecar_read(path, &sidecar, allocator, NULL))
-        remove(name.text);
-}
-
 static bool write_still(const nf_picture_file *file, const nf_frame *frame, nf_error *error)
 {
     nf_output output;
@@ -198,8 +188,8 @@ static bool write_still(const nf_picture_file *file, const nf_frame *frame, nf_e
                  nf_write_png_frame(&output, frame, NULL, &file->host, error);
     if (!nf_outputs_finish(&output, 1, whole, error))
         return false;
-    remove_sidecar(output.path.text, &file->host.allocator);
-    remove_sidecar(output.target.text, &file->host.allocator);
+    nf_sidecar_remove(output.path.text, &file->host.allocator);
+    nf_sidecar_remove(output.target.text, &file->host.allocator);
     return true;
 }
 

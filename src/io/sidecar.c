@@ -8,6 +8,7 @@
 
 #include <jansson.h>
 #include <math.h>
+#include <stdio.h>
 
 /// Readers ignore keys that they do not know, so raise this for any new key that changes what a
 /// texel means or where it stands. Every older version must stay readable.
@@ -250,4 +251,13 @@ bool nf_sidecar_read(const char *volume_path, nf_sidecar *sidecar, const nf_allo
     if (!read)
         nf_error_locate(error, name);
     return read;
+}
+
+void nf_sidecar_remove(const char *path, const nf_allocator *allocator)
+{
+    nf_path name;
+    nf_sidecar sidecar;
+    if (nf_path_append(path, NF_SIDECAR_SUFFIX, &name, NULL) && nf_file_exists(name.text) &&
+        nf_sidecar_read(path, &sidecar, allocator, NULL))
+        remove(name.text);
 }
