@@ -9,12 +9,15 @@
 #define NF_MAX_CLIPMAP_LEVELS 16
 #define NF_MAX_CLIPMAP_SIDE 512
 
+/// In metres.
+#define NF_DEFAULT_CLIPMAP_CELL 0.25
+
 typedef struct nf_clipmaps nf_clipmaps;
 
 typedef struct nf_clipmap_options {
     int levels;     ///< 4 by default.
     int resolution; ///< Cells along each side of a level, from 8 up. 128 by default.
-    double cell;    ///< Of the finest level, in the world's units. 0: a quarter of a metre.
+    double cell;    ///< Of the finest level, in the world's units. 0: the default.
     double band;    ///< Distances are clamped this many cells from the surface: 1 to 32, or 4.
     nf_host host;   ///< Its allocator is kept.
 } nf_clipmap_options;

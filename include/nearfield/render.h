@@ -29,6 +29,8 @@ typedef enum nf_style {
     NF_STYLE_DEPTH,  ///< 3D: white at the front of the subject, fading to black behind it.
     NF_STYLE_NORMAL, ///< 3D: x, y and z of the normal as red, green and blue, with 0 as mid-grey.
     NF_STYLE_STEPS,  ///< 3D: the steps that a ray took, from dark blue through red to white at 128.
+    NF_STYLE_TILES,  ///< A world: the instances that each tile's shadows march, in those colours.
+    NF_STYLE_GLOBAL, ///< A world: its global field around `look`, with a colour for each level.
 } nf_style;
 
 /// The layers of a 2D field in the shaded style, from the top down. Sizes are in pixels.
@@ -69,6 +71,7 @@ typedef struct nf_shot_options {
     double depth_limit;     ///< Where rays end. 0: well behind the subject.
     double shadow_reach;    ///< How far a shadow is cast: NF_EFFECT_AUTO, or 0 for no shadows.
     double occlusion_reach; ///< The size of the hollows that darken, likewise.
+    double sun_size;        ///< For a world: the sun's diameter in degrees, or NF_EFFECT_AUTO.
     double stride; ///< The share of the field's value that a ray steps. 0: measured from the field.
 
     bool no_floor;  ///< Leave out the clear floor that catches the shadow of a bounded shape.
@@ -95,6 +98,7 @@ typedef struct nf_shot {
     double band;         ///< The field is clamped to this distance.
     double normal_reach; ///< The least distance over which a normal is measured.
     double shadow_reach, occlusion_reach;
+    double sun_size; ///< Only a world's shadows follow it.
 
     bool has_sky, has_floor;
     double floor_level; ///< Along `up`.

@@ -9,6 +9,9 @@
 
 #define NF_MAX_RECEIVERS_SIDE 16384
 
+/// In metres.
+#define NF_DEFAULT_OCCLUSION 1.0
+
 /// The widest sun, in degrees.
 #define NF_MAX_SUN_SIZE 25
 
@@ -42,7 +45,7 @@ typedef struct nf_shadow_options {
     /// The sun's diameter in degrees (2 by default), or the lamp's in units. 0: hard shadows.
     double size;
     double reach;           ///< How far the sun casts a shadow. INFINITY by default.
-    double occlusion_reach; ///< The size of the hollows that darken. 0: one metre.
+    double occlusion_reach; ///< The size of the hollows that darken. 0: the default.
     bool no_culling; ///< Try every instance at every pixel. It gives the same result, slowly.
     nf_host host;
 } nf_shadow_options;

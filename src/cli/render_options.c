@@ -27,7 +27,8 @@ static bool read_size(request *asked, argument given)
 static bool read_style(request *asked, argument given)
 {
     static const nf_style styles[] = {NF_STYLE_SHADED, NF_STYLE_DEBUG,  NF_STYLE_MASK,
-                                      NF_STYLE_DEPTH,  NF_STYLE_NORMAL, NF_STYLE_STEPS};
+                                      NF_STYLE_DEPTH,  NF_STYLE_NORMAL, NF_STYLE_STEPS,
+                                      NF_STYLE_TILES,  NF_STYLE_GLOBAL};
     int index;
     if (!read_choice(given, &index))
         return false;
@@ -55,11 +56,12 @@ const option picture_options[] = {
      read_output, 0},
     {"--size", NULL, "W[xH]", "In pixels (512 on the longer side; in 3D, 800x600)", read_size, 0},
     {"--bounds", NULL, "BOX", "The box to show, as for bake (all of INPUT)", read_bounds, 0},
-    {"--style", NULL, "shaded|debug|mask|depth|normal|steps",
+    {"--style", NULL, "shaded|debug|mask|depth|normal|steps|tiles|global",
      "shaded, the default: with effects, or lit in 3D.\n"
      "debug: blue outside, green inside, a red line on the\n"
-     "surface, and bands. mask: white on black. The last\n"
-     "three show what each ray found in 3D",
+     "surface, and bands. mask: white on black. depth,\n"
+     "normal, steps: what each ray found in 3D. tiles, global:\n"
+     "a world's instances per shadow tile, and its global field",
      read_style, 0},
     {"--slice", NULL, "AXIS[=AT]", "Show a plane of a 3D shape, such as z=0, in the debug\nstyle",
      read_slice, 0},

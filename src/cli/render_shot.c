@@ -70,12 +70,21 @@ static bool read_occlusion(request *asked, argument given)
     return read_reach(given, &shot_of(asked, given)->occlusion_reach);
 }
 
+static bool read_sun_size(request *asked, argument given)
+{
+    double *size = &shot_of(asked, given)->sun_size;
+    return (scan_numbers(given.text, size, 1) && *size >= 0 && *size <= NF_MAX_SUN_SIZE) ||
+           refuse_value(given, "degrees from 0 to 25");
+}
+
 const option shot_options[] = {
     {"--eye", NULL, "X,Y,Z", "Where the camera is (so that it frames the shape)", read_eye, 0},
     {"--look", NULL, "X,Y,Z", "What it looks at (the middle of the shape)", read_look, 0},
     {"--fov", NULL, "DEGREES", "The field of view from top to bottom (30)", read_fov, 0},
     {"--source-up", NULL, "y|z", "INPUT's up axis (what the file states, else y)", read_up, 0},
     {"--sun", NULL, "X,Y,Z", "The direction to it (above, left of the camera)", read_sun, 0},
+    {"--sun-size", NULL, "DEGREES", "For a world: how soft shadows are, or 0 for hard (2)",
+     read_sun_size, 0},
     {"--samples", NULL, "N", "Rays for every pixel (1, and 8 at edges)", read_samples, 0},
     {"--shadow-reach", NULL, "DISTANCE", "How far shadows are cast, or 0 (the shape's size)",
      read_shadow_reach, 0},

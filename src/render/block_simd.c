@@ -106,7 +106,7 @@ static int_lanes show_findings(painter *work, int first)
     lane_mask hits = lanes_less(depth, lanes_splat(NF_MISSED));
     if (work->block->wants_depths)
         return (int_lanes)lanes_select(hits, depth, lanes_splat(INFINITY));
-    if (work->view->style == NF_STYLE_STEPS)
+    if (work->view->style == NF_STYLE_STEPS || work->view->style == NF_STYLE_TILES)
         return srgb_to_pixels(
             heat_color(lanes_sqrt(lanes_unit(lanes_load(rays->steps + first) / HOTTEST_STEPS))),
             one);

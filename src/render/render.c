@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "field/grid.h"
 #include "render/flat.h"
+#include "render/level.h"
 #include "render/picture.h"
 #include "render/shot.h"
 
@@ -19,13 +20,14 @@ static nf_color opaque(uint32_t hex)
 
 nf_render_options nf_render_defaults(void)
 {
-    return (nf_render_options){
-        .paint = {.fill = opaque(0xF5F2EB),
-                  .outline_color = opaque(0xFF7A33),
-                  .glow_color = opaque(0x3DB5FF),
-                  .shadow_color = {0, 0, 0, 0.85f},
-                  .background = opaque(0x262D40)},
-        .shot = {.shadow_reach = NF_EFFECT_AUTO, .occlusion_reach = NF_EFFECT_AUTO}};
+    return (nf_render_options){.paint = {.fill = opaque(0xF5F2EB),
+                                         .outline_color = opaque(0xFF7A33),
+                                         .glow_color = opaque(0x3DB5FF),
+                                         .shadow_color = {0, 0, 0, 0.85f},
+                                         .background = opaque(0x262D40)},
+                               .shot = {.shadow_reach = NF_EFFECT_AUTO,
+                                        .occlusion_reach = NF_EFFECT_AUTO,
+                                        .sun_size = NF_EFFECT_AUTO}};
 }
 
 static bool is_color(nf_color color)
@@ -45,9 +47,13 @@ static bool is_effect(double size, bool may_be_automatic)
 
 static bool check_style(const nf_field *field, nf_style style, nf_error *error)
 {
-    if ((unsigned)style > NF_STYLE_STEPS)
+    if ((unsigned)style > NF_STYLE_GLOBAL)
+        return NF_FAIL(
+            error, NF_ERROR_ARGUMENT,
+            "the style must be shaded, debug, mask, depth, normal, steps, tiles or global");
+    if (style >= NF_STYLE_TILES && !nf_field_world(field))
         return NF_FAIL(error, NF_ERROR_ARGUMENT,
-                       "the style must be shaded, debug, mask, depth, normal or steps");
+                       "the tiles and global styles show a world; pack a level to make one");
     if (field->dimension == 3 && style == NF_STYLE_DEBUG)
         return NF_FAIL(error, NF_ERROR_ARGUMENT,
                        "the debug style shows a plane, and this is a 3D shape; take a slice of it");
@@ -167,7 +173,8 @@ static bool plan_solid(const nf_field *field, const moments *when, nf_render_opt
     for (int i = 0; done && i < when->count; i++)
         done =
             go_to_moment(when, i, &asked, error) && nf_subject_add(&subject, field, &asked, &store);
-    done = done && nf_plan_shot(field, &subject, &asked, view, &store);
+    done = done && nf_plan_shot(field, &subject, &asked, view, &store) &&
+           nf_plan_level(field, &asked.shot, &view->shot, error);
     nf_arena_clear(&store);
     return done;
 }
@@ -196,6 +203,14 @@ bool nf_render_plan_motion(nf_field *field, const nf_render_options *options, do
     return plan(field, &when, options, view, error);
 }
 
+static bool draw_solid(const nf_field *field, const nf_view *view, uint8_t *pixels, float *depths,
+                       const nf_host *host, nf_error *error)
+{
+    const nf_world *world = nf_field_world(field);
+    return world ? nf_draw_level(world, view, pixels, depths, host, error)
+                 : nf_draw_marched(field, view, pixels, depths, host, error);
+}
+
 bool nf_render(const nf_field *field, const nf_view *view, uint8_t *pixels, const nf_host *host,
                nf_error *error)
 {
@@ -205,7 +220,7 @@ bool nf_render(const nf_field *field, const nf_view *view, uint8_t *pixels, cons
         return false;
     host = nf_host_or_default(host);
     return field->dimension == 2 ? nf_draw_flat(field, view, pixels, host, error)
-                                 : nf_draw_marched(field, view, pixels, NULL, host, error);
+                                 : draw_solid(field, view, pixels, NULL, host, error);
 }
 
 bool nf_render_depth(const nf_field *field, const nf_view *view, float *depths, const nf_host *host,
@@ -217,5 +232,5 @@ bool nf_render_depth(const nf_field *field, const nf_view *view, float *depths, 
         return NF_FAIL(error, NF_ERROR_ARGUMENT,
                        "this shape is 2D, so it has no depth; for its distances, bake it");
     return check_view(field, view, error) &&
-           nf_draw_marched(field, view, NULL, depths, nf_host_or_default(host), error);
+           draw_solid(field, view, NULL, depths, nf_host_or_default(host), error);
 }

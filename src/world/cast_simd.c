@@ -17,6 +17,7 @@ static void try_instance(const nf_world *world, int instance, nf_ray_packet *ray
     nf_placed placed = nf_placed_from(&world->slots[instance], rays->from);
     lanes travel =
         nf_instance_cast(placed, rays->origin, rays->direction, rays->radius, rays->travel);
+    rays->tried++;
     lane_mask hits = lanes_less(travel, lanes_splat(NF_NO_HIT));
     rays->travel = lanes_select(hits, travel, rays->travel);
     rays->instance = int_lanes_select(hits, int_lanes_splat(instance), rays->instance);

@@ -3,8 +3,6 @@
 
 #include "base/error.h"
 
-#define DEFAULT_CELL_METRES 0.25
-
 enum {
     LEAST_SIDE = 8,
     WIDEST_BAND = 32,
@@ -225,9 +223,8 @@ nf_clipmaps *nf_clipmaps_create(const nf_world *world, const double centre[3],
         return NULL;
     }
     nf_clipmap_options chosen = options ? *options : nf_clipmap_defaults();
-    double unit = world->field.space.unit;
     if (chosen.cell == 0)
-        chosen.cell = DEFAULT_CELL_METRES / (unit > 0 ? unit : 1);
+        chosen.cell = NF_DEFAULT_CLIPMAP_CELL / nf_world_metres(world);
     nf_clipmaps *clipmaps = check_options(&chosen, error)
                                 ? nf_allocate(&chosen.host.allocator, 1, sizeof *clipmaps, error)
                                 : NULL;

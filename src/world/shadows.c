@@ -5,7 +5,6 @@
 #include "base/parallel.h"
 
 #define DEFAULT_SUN_SIZE 2
-#define DEFAULT_OCCLUSION_METRES 1
 
 typedef struct shading {
     nf_lighting lighting;
@@ -53,16 +52,16 @@ bool nf_lighting_of(const nf_world *world, const nf_shadow_options *options, nf_
                        "the reach of shadows and of occlusion must not be negative, and the second "
                        "is at most %g",
                        NF_MAX_WORLD_EXTENT);
-    double unit = world->field.space.unit > 0 ? world->field.space.unit : 1;
     *lighting = (nf_lighting){.world = world,
                               .has_shadows = true,
                               .is_lamp = options->kind == NF_LIGHT_LAMP,
                               .culls = !options->no_culling,
                               .light = {{options->light[0], options->light[1], options->light[2]}},
                               .reach = (float)nf_min(options->reach, 4 * NF_MAX_WORLD_EXTENT),
-                              .occlusion_reach = (float)(options->occlusion_reach > 0
-                                                             ? options->occlusion_reach
-                                                             : DEFAULT_OCCLUSION_METRES / unit)};
+                              .occlusion_reach =
+                                  (float)(options->occlusion_reach > 0
+                                              ? options->occlusion_reach
+                                              : NF_DEFAULT_OCCLUSION / nf_world_metres(world))};
     return (lighting->is_lamp ? set_lamp : set_sun)(lighting, options, error);
 }
 

@@ -99,6 +99,12 @@ static inline void nf_box_to_floats(const nf_box *box, nf_point origin, float ce
     }
 }
 
+/// The length of the world's unit.
+static inline double nf_world_metres(const nf_world *world)
+{
+    return world->field.space.unit > 0 ? world->field.space.unit : 1;
+}
+
 /// Where a query near this point measures from.
 static inline nf_point nf_world_origin(const nf_world *world, const double point[3])
 {

@@ -71,6 +71,7 @@ typedef struct nf_ray_packet {
                   ///< went.
     int_lanes instance; ///< These two are set for a hit. For a miss, the instance is -1.
     lanes3 normal;
+    int tried; ///< Counts the instances that were marched.
 } nf_ray_packet;
 
 void NF_KERNEL(nf_cast_packet)(const nf_world *world, nf_ray_packet *rays);
