@@ -19,7 +19,8 @@ typedef struct samples {
     int3 starts, size;
 } samples;
 
-static samples find_samples(__global const float *at, int4 starts, const nf_window_on_card *window)
+NF_INLINE samples find_samples(__global const float *at, int4 starts,
+                               const nf_window_on_card *window)
 {
     samples found = {at, starts.xyz + (int3)(window->first[0], window->first[1], window->first[2]),
                      (int3)(window->size[0], window->size[1], window->size[2])};
@@ -27,30 +28,30 @@ static samples find_samples(__global const float *at, int4 starts, const nf_wind
 }
 
 /// Past the window's end, the last repeats.
-static lanes3 sample_at(const samples *grid, int3 index)
+NF_INLINE lanes3 sample_at(const samples *grid, int3 index)
 {
     index = grid->starts + min(index, grid->size - 1);
     return lanes3_make(grid->at[index.x], grid->at[index.y], grid->at[index.z]);
 }
 
-static nf_cell cell_of(const samples *grid, int3 first, int side)
+NF_INLINE nf_cell cell_of(const samples *grid, int3 first, int side)
 {
     return nf_cell_make(sample_at(grid, first), sample_at(grid, first + side - 1));
 }
 
-static int3 count_cubes(const samples *grid)
+NF_INLINE int3 count_cubes(const samples *grid)
 {
     return (grid->size + NF_CUBE_SIDE - 1) / NF_CUBE_SIDE;
 }
 
-static int3 place_among(uint index, int3 size)
+NF_INLINE int3 place_among(uint index, int3 size)
 {
     return (int3)(index % size.x, index / size.x % size.y, index / size.x / size.y);
 }
 
 /// `inside` is NULL for a surface that gives no signs.
-static void store(const samples *grid, int3 at, float squared, const nf_finish *finish,
-                  __global const uint *inside, __global float *values)
+NF_INLINE void store(const samples *grid, int3 at, float squared, const nf_finish *finish,
+                     __global const uint *inside, __global float *values)
 {
     if (any(at >= grid->size))
         return;
@@ -108,22 +109,23 @@ typedef struct workspace {
 } workspace;
 
 /// Each work-item measures its own corner of its team's cell.
-static nf_ceiling share_ceiling(const surface *mesh, uint item, const nf_cell *cell, float band,
-                                __local workspace *shared)
+NF_INLINE nf_ceiling share_ceiling(const surface *mesh, uint item, const nf_cell *cell, float band,
+                                   __local workspace *shared)
 {
     uint self = get_local_id(0);
     nf_triangle triangle = read_triangle(mesh, item);
     shared->corners[self] = nf_ceiling_corner(&triangle, cell, self % TEAM);
     barrier(CLK_LOCAL_MEM_FENCE);
     nf_ceiling roof;
+#pragma unroll
     for (int corner = 0; corner < 8; corner++)
         roof.corners[corner] = shared->corners[self / TEAM * TEAM + corner];
     roof.band = nf_with_slack(band);
     return roof;
 }
 
-static void test_children(const surface *mesh, int level, int first, int count, const nf_cell *cell,
-                          const nf_ceiling *roof, __local workspace *shared)
+NF_INLINE void test_children(const surface *mesh, int level, int first, int count,
+                             const nf_cell *cell, const nf_ceiling *roof, __local workspace *shared)
 {
     for (int i = get_local_id(0); i < 16 * count; i += NF_GPU_GROUP) {
         uint item = shared->queues[level][first + i / 16] * 16 + i % 16;
@@ -144,8 +146,8 @@ static void test_children(const surface *mesh, int level, int first, int count, 
 }
 
 /// Walks on until the list is full or the tree is done. Returns whether more is left.
-static bool gather(const surface *mesh, const nf_cell *cell, const nf_ceiling *roof,
-                   __local workspace *shared)
+NF_INLINE bool gather(const surface *mesh, const nf_cell *cell, const nf_ceiling *roof,
+                      __local workspace *shared)
 {
     int waiting, taken;
     do {
@@ -164,8 +166,8 @@ static bool gather(const surface *mesh, const nf_cell *cell, const nf_ceiling *r
 }
 
 /// The nearest to a leaf's centre, of `best` and the list.
-static nearest improve(const surface *mesh, int listed, const nf_cell *leaf, nearest best,
-                       __local workspace *shared)
+NF_INLINE nearest improve(const surface *mesh, int listed, const nf_cell *leaf, nearest best,
+                          __local workspace *shared)
 {
     uint self = get_local_id(0);
     for (int i = self % TEAM; i < listed; i += TEAM) {
@@ -184,18 +186,18 @@ static nearest improve(const surface *mesh, int listed, const nf_cell *leaf, nea
 }
 
 /// The place in the list that a bit of one of a team's words stands for.
-static int candidate_of(int word, int bit)
+NF_INLINE int candidate_of(int word, int bit)
 {
     return word / TEAM * ROUND_LENGTH + bit * TEAM + word % TEAM;
 }
 
-static int count_words(int listed)
+NF_INLINE int count_words(int listed)
 {
     return (listed + ROUND_LENGTH - 1) / ROUND_LENGTH * TEAM;
 }
 
-static void cull_for_leaf(const surface *mesh, int listed, const nf_cell *leaf,
-                          const nf_ceiling *roof, __local workspace *shared)
+NF_INLINE void cull_for_leaf(const surface *mesh, int listed, const nf_cell *leaf,
+                             const nf_ceiling *roof, __local workspace *shared)
 {
     uint self = get_local_id(0);
     for (int word = self % TEAM; word < count_words(listed); word += TEAM) {
@@ -215,7 +217,8 @@ typedef struct column {
     float least[2][LEAF];
 } column;
 
-static void measure(const surface *mesh, int listed, __local const workspace *shared, column *own)
+NF_INLINE void measure(const surface *mesh, int listed, __local const workspace *shared,
+                       column *own)
 {
     __local const uint *kept = shared->kept[get_local_id(0) / TEAM];
     int word = -1, words = count_words(listed);
@@ -236,7 +239,7 @@ static void measure(const surface *mesh, int listed, __local const workspace *sh
     }
 }
 
-static void start_column(const samples *grid, int3 first, column *own)
+NF_INLINE void start_column(const samples *grid, int3 first, column *own)
 {
 #pragma unroll
     for (int i = 0; i < 2 * LEAF; i++) {

@@ -10,6 +10,10 @@
 
 #ifdef __OPENCL_VERSION__
 
+// Make every helper NF_INLINE, and unroll loops over private arrays. That keeps them in registers,
+// and PoCL 3 mixes up the work-items' copies of a private array that lives across a barrier.
+#include "base/lanes.h"
+
 #define NF_GROUP_INDEX ((uint)(get_global_id(0) / NF_GPU_GROUP))
 
 /// Steps `i` through the work-item's things, such that a group's are side by side at each step.

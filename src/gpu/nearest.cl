@@ -21,14 +21,14 @@ __kernel void unpack_rows(__global const float *groups, uint group_count, uint r
     }
 }
 
-static nf_frame read_frame(__global const float4 *at)
+NF_INLINE nf_frame read_frame(__global const float4 *at)
 {
     float4 a = at[0], b = at[1], c = at[2];
     nf_frame frame = {{a.x, a.y, a.z}, {a.w, b.x, b.y}, {b.z, b.w, c.x}, {c.y, c.z, c.w}};
     return frame;
 }
 
-static nf_triangle read_triangle(const surface *from, uint item)
+NF_INLINE nf_triangle read_triangle(const surface *from, uint item)
 {
     __global const float4 *at = from->triangles + item * (NF_TRIANGLE_FLOATS / 4);
     float4 sizes = at[3];
@@ -37,7 +37,7 @@ static nf_triangle read_triangle(const surface *from, uint item)
 }
 
 /// `first` is where the level's groups start.
-static nf_oriented_box read_box(const surface *from, uint first, uint item)
+NF_INLINE nf_oriented_box read_box(const surface *from, uint first, uint item)
 {
     __global const float4 *at = from->boxes + (first * 16 + item) * (NF_BOX_FLOATS / 4);
     float4 sizes = at[3];
@@ -56,7 +56,7 @@ typedef struct pending {
     uint level_and_group; ///< The level is in the top three bits.
 } pending;
 
-static nearest search_packet(const surface *mesh, uint group, lanes3 point, nearest best)
+NF_INLINE nearest search_packet(const surface *mesh, uint group, lanes3 point, nearest best)
 {
     // A last group repeats its last triangle.
 #pragma unroll 4
@@ -70,8 +70,8 @@ static nearest search_packet(const surface *mesh, uint group, lanes3 point, near
 }
 
 /// Pushes the group's boxes that are nearer than `limit`, the nearest last. Returns the new depth.
-static int push_boxes(const surface *mesh, uint level, uint group, lanes3 point, float limit,
-                      pending *stack, int depth)
+NF_INLINE int push_boxes(const surface *mesh, uint level, uint group, lanes3 point, float limit,
+                         pending *stack, int depth)
 {
     uint first = mesh->tree->starts[level];
     pending least = {limit, 0};
@@ -90,7 +90,7 @@ static int push_boxes(const surface *mesh, uint level, uint group, lanes3 point,
 }
 
 /// NO_TRIANGLE if none is nearer than `reach`.
-static nearest find_nearest(const surface *mesh, lanes3 point, float reach)
+NF_INLINE nearest find_nearest(const surface *mesh, lanes3 point, float reach)
 {
     pending stack[16 * (NF_TREE_LEVELS - 1)];
     nearest best = {reach * reach, NO_TRIANGLE};

@@ -2,7 +2,7 @@
 #include "gpu/nearest.cl"
 #include "gpu/winding.cl"
 
-static float3 enter(const nf_placing *placing, float3 point)
+NF_INLINE float3 enter(const nf_placing *placing, float3 point)
 {
     return (point + (float3)(placing->shift[0], placing->shift[1], placing->shift[2])) *
            placing->scale;

@@ -7,12 +7,12 @@
 #define NOWHERE (1 << 29)
 #define FAR 1e15f
 
-static int words_in_row(const nf_mask_rows *rows)
+NF_INLINE int words_in_row(const nf_mask_rows *rows)
 {
     return (rows->width + 31) / 32;
 }
 
-static uint is_inside(const nf_mask_rows *rows, __global const uchar *pixels, uint index)
+NF_INLINE uint is_inside(const nf_mask_rows *rows, __global const uchar *pixels, uint index)
 {
     float value = rows->bytes == 1   ? pixels[index]
                   : rows->bytes == 2 ? ((__global const ushort *)pixels)[index]
@@ -32,12 +32,12 @@ __kernel void pack_rows(nf_mask_rows rows, __global const uchar *pixels, __globa
     words[i] = bits;
 }
 
-static int highest_bit(uint bits)
+NF_INLINE int highest_bit(uint bits)
 {
     return 31 - clz(bits);
 }
 
-static int lowest_bit(uint bits)
+NF_INLINE int lowest_bit(uint bits)
 {
     return highest_bit(bits & -bits);
 }
@@ -91,7 +91,8 @@ typedef struct group {
 
 /// `bests` has the best candidate of each sample at a multiple of NF_LINE_GROUP * stride, or is
 /// NULL. The best never falls as the index rises, but for 1 where the sign changes.
-static bool find_group(const nf_lines *lines, int stride, __global const int *bests, group *found)
+NF_INLINE bool find_group(const nf_lines *lines, int stride, __global const int *bests,
+                          group *found)
 {
     int span = NF_LINE_GROUP * stride, groups = (lines->length + span - 1) / span;
     uint i = get_global_id(0), row = i / lines->width, sheet = row / groups;
@@ -110,7 +111,7 @@ static bool find_group(const nf_lines *lines, int stride, __global const int *be
     return true;
 }
 
-static float read_square(const nf_lines *lines, __global const float *line, int index)
+NF_INLINE float read_square(const nf_lines *lines, __global const float *line, int index)
 {
     if (lines->tile)
         index += index < 0 ? lines->length : index >= lines->length ? -lines->length : 0;
@@ -119,8 +120,8 @@ static float read_square(const nf_lines *lines, __global const float *line, int 
 
 /// Reads the signs of the group's samples, and narrows its candidates to those that could beat each
 /// sample's own square.
-static void start_group(const nf_lines *lines, __global const float *line, int stride, group *own,
-                        float signs[NF_LINE_GROUP], float least[NF_LINE_GROUP])
+NF_INLINE void start_group(const nf_lines *lines, __global const float *line, int stride,
+                           group *own, float signs[NF_LINE_GROUP], float least[NF_LINE_GROUP])
 {
     float largest = 0;
 #pragma unroll
@@ -137,7 +138,7 @@ static void start_group(const nf_lines *lines, __global const float *line, int s
 }
 
 /// A sample of the other sign counts as 0.
-static float offer(const nf_lines *lines, float square, float sign, float steps)
+NF_INLINE float offer(const nf_lines *lines, float square, float sign, float steps)
 {
     return fma(steps * lines->weight, steps, fmax(square * sign, 0.0f));
 }

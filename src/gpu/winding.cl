@@ -20,7 +20,7 @@ typedef struct ray {
     uint left[NF_TREE_LEVELS];
 } ray;
 
-static uint touched_items(const hull *solid, const ray *cast)
+NF_INLINE uint touched_items(const hull *solid, const ray *cast)
 {
     __global const float4 *rows =
         solid->extents + (solid->tree->starts[cast->level] + cast->group) * 6 * 4;
@@ -34,7 +34,7 @@ static uint touched_items(const hull *solid, const ray *cast)
     return bits;
 }
 
-static void start_ray(const hull *solid, float x, long y, long z, ray *cast)
+NF_INLINE void start_ray(const hull *solid, float x, long y, long z, ray *cast)
 {
     cast->from = (float3)(x, y * NF_LATTICE_STEP, z * NF_LATTICE_STEP);
     cast->y = y;
@@ -45,7 +45,7 @@ static void start_ray(const hull *solid, float x, long y, long z, ray *cast)
 }
 
 /// The next triangle whose box the ray touches, or UINT_MAX.
-static uint next_triangle(const hull *solid, ray *cast)
+NF_INLINE uint next_triangle(const hull *solid, ray *cast)
 {
     for (;;) {
         for (; cast->left[cast->level] == 0; cast->level++, cast->group /= 16)
@@ -62,7 +62,7 @@ static uint next_triangle(const hull *solid, ray *cast)
 }
 
 /// The side of the next crossing, with its place in local units, or 0 when there are no more.
-static int next_crossing(const hull *solid, ray *cast, float *x)
+NF_INLINE int next_crossing(const hull *solid, ray *cast, float *x)
 {
     for (uint triangle; (triangle = next_triangle(solid, cast)) != UINT_MAX;) {
         long corners[3][3];
@@ -80,7 +80,7 @@ static int next_crossing(const hull *solid, ray *cast, float *x)
 }
 
 /// -1 inside, else 1.
-static float sign_at(const hull *solid, float3 point)
+NF_INLINE float sign_at(const hull *solid, float3 point)
 {
     if (any(fabs(point) > 2))
         return 1;
@@ -95,7 +95,7 @@ static float sign_at(const hull *solid, float3 point)
 }
 
 /// Turns a row's marks into a bit for each sample that is inside, going back from its far end.
-static void mark_inside(__global uint *words, int word_count, __global const int *steps)
+NF_INLINE void mark_inside(__global uint *words, int word_count, __global const int *steps)
 {
     int winding = 0;
     for (int word = word_count - 1; word >= 0; word--) {
