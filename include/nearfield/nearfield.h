@@ -26,6 +26,8 @@
 #include <nearfield/picture_file.h>
 #include <nearfield/raster.h>
 #include <nearfield/render.h>
+#include <nearfield/shader.h>
+#include <nearfield/shader_file.h>
 #include <nearfield/shadows.h>
 #include <nearfield/shaping.h>
 #include <nearfield/space.h>

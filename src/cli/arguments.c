@@ -90,7 +90,11 @@ bool parse_arguments(const command *chosen, char *const *words, request *asked)
     *asked = (request){.inputs = inputs,
                        .load = nf_load_defaults(),
                        .bake = nf_bake_defaults(),
-                       .render = nf_render_defaults()};
+                       .render = nf_render_defaults(),
+                       .shader = nf_shader_defaults()};
+    asked->shader.target = asked->shader.name = NULL;
+    if (chosen == &shader_command)
+        asked->render = asked->shader.material.look;
     bool options_ended = false;
     while (*words && !asked->help) {
         int taken = 1;

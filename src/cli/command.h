@@ -41,6 +41,7 @@ typedef struct request {
     nf_render_options render;
     nf_timing timing; ///< 0 where not given.
     const char *morph;
+    nf_shader_options shader; ///< Its look and textures come from `render` and `bake`.
     bool bounce;
     bool has_style, turntable, moving_sun;
     struct {
@@ -87,8 +88,8 @@ typedef struct command {
     exit_status (*run)(const request *asked);
 } command;
 
-extern const command bake_command, render_command, sample_command, pack_command, info_command,
-    shapes_command;
+extern const command bake_command, shader_command, render_command, sample_command, pack_command,
+    info_command, shapes_command;
 
 /// Ends with NULL.
 extern const command *const all_commands[];

@@ -20,20 +20,20 @@ static exit_status load_one(job *work)
     return status;
 }
 
-static exit_status load_other(rendering *self)
+exit_status load_morph(job *work, nf_field **field)
 {
-    const request *asked = self->work.asked;
+    const request *asked = work->asked;
     request second = *asked;
     second.expression = is_expression(asked->morph) ? asked->morph : NULL;
     second.input = asked->morph;
     second.load.entry = NULL;
     second.load.formula.setting_count = 0;
-    second.bake.has_bounds = asked->bake.has_bounds && nf_field_is_formula(self->work.field);
+    second.bake.has_bounds = asked->bake.has_bounds && nf_field_is_formula(work->field);
     job other = {.asked = &second, .dimension = 2};
     exit_status status = load_one(&other);
-    self->other = other.field;
+    *field = other.field;
     nf_asset_free(other.asset);
-    self->work.seconds.load += other.seconds.load;
+    work->seconds.load += other.seconds.load;
     return status;
 }
 
@@ -100,5 +100,5 @@ exit_status render_load(rendering *self)
         return status;
     if (!check_dimension(self))
         return STATUS_USAGE;
-    return asked->morph ? load_other(self) : STATUS_DONE;
+    return asked->morph ? load_morph(&self->work, &self->other) : STATUS_DONE;
 }

@@ -43,4 +43,7 @@ bool render_write(rendering *self, nf_error *error);
 void render_print_summary(const rendering *self);
 json_t *render_describe(const rendering *self);
 
+/// Loads what --morph names, once INPUT has been loaded, or says why not.
+exit_status load_morph(job *work, nf_field **field);
+
 #endif
