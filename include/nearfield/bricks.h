@@ -55,7 +55,8 @@ typedef struct nf_bricks_arrays {
 
 /// Bakes a 3D field into a sparse volume, which is a field again. Returns NULL on failure.
 /// The options give the voxels as they would a grid's cells, and `range` is twice the band. Those
-/// for other encodings and spaces are refused. `options` may be NULL for the defaults.
+/// for other encodings and spaces are refused. It runs on the CPU. `options` may be NULL for the
+/// defaults.
 NF_API nf_field *nf_bake_bricks(const nf_field *field, const nf_bake_options *options,
                                 nf_error *error);
 

@@ -137,7 +137,9 @@ static bool bake_corners(baking *bake, nf_host host, nf_error *error)
         corners.layout.bounds.max[axis] = start + spacing * corners.layout.size[axis];
     }
     nf_bake_source source = {bake->field, nf_conversion_of(bake->field, info->space)};
-    host.progress = NULL; // This is the lesser part of the work.
+    // This is the lesser part of the work, and the bricks are the CPU's in any case.
+    host.progress = NULL;
+    host.device = NULL;
     return nf_bake_source_slabs(&source, &corners, receive_corners, &bake->draft, &host, error);
 }
 
