@@ -31,6 +31,7 @@
 #include <nearfield/shadows.h>
 #include <nearfield/shaping.h>
 #include <nearfield/space.h>
+#include <nearfield/unreal.h>
 #include <nearfield/world.h>
 #include <nearfield/world_export.h>
 #include <nearfield/world_file.h>

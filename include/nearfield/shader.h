@@ -5,6 +5,7 @@
 #include <nearfield/bake.h>
 #include <nearfield/graph.h>
 #include <nearfield/render.h>
+#include <nearfield/unreal.h>
 
 #define NF_MAX_SHADER_TEXTURES 16
 
@@ -53,7 +54,7 @@ typedef struct nf_shader_options {
     nf_material_options material;
     /// For the textures that stand for meshes, images and outlines. Its host is not used.
     nf_bake_options textures;
-    int unreal_version; ///< 4 or 5.
+    nf_unreal_options unreal;
     nf_host host;
 } nf_shader_options;
 

@@ -8,6 +8,7 @@
 #include "report.h"
 #include "spelling.h"
 #include "system.h"
+#include "unreal.h"
 #include "values.h"
 
 #include <string.h>
@@ -42,11 +43,6 @@ static bool read_prefix(request *asked, argument given)
     return true;
 }
 
-static bool read_unreal_version(request *asked, argument given)
-{
-    return read_whole(given, 4, 5, &asked->shader.unreal_version);
-}
-
 static const option code_options[] = {
     {"--target", "-t", "T",
      "A function: glsl, hlsl, wgsl, c, opencl. A material:\n"
@@ -58,7 +54,6 @@ static const option code_options[] = {
     {"--prefix", NULL, "WORD", "Starts the names of functions (nf)", read_prefix, 0},
     {"--constants", NULL, NULL, "Print the values of parameters in their place", NULL,
      offsetof(request, shader.constants)},
-    {"--unreal", NULL, "4|5", "The engine's version (5)", read_unreal_version, 0},
     {0},
 };
 
@@ -275,7 +270,7 @@ static exit_status run(const request *asked)
     nf_shader_options options = choose_options(asked);
     if (!require_path(&shader_command, asked->input, "an INPUT") ||
         !require_path(&shader_command, options.target, "--target") ||
-        (asked->output && !spares_inputs(asked, asked->output)))
+        !choose_unreal(asked, &options) || (asked->output && !spares_inputs(asked, asked->output)))
         return STATUS_USAGE;
     char name[PATH_BYTES];
     choose_name(asked, name);
@@ -289,7 +284,10 @@ static exit_status run(const request *asked)
             target->gives_material ? "add --material" : "choose a target such as godot");
         return STATUS_USAGE;
     }
-    job work = {.asked = asked};
+    // A Custom node that gives a colour can be turned into nodes too.
+    request loading = *asked;
+    loading.load.accepts_color = strcmp(options.target, "unreal-nodes") == 0;
+    job work = {.asked = &loading};
     nf_field *other = NULL;
     exit_status status = job_load(&work);
     if (status == STATUS_DONE && asked->morph)
@@ -303,10 +301,19 @@ static exit_status run(const request *asked)
 }
 
 static const option_group groups[] = {
-    {"Code", code_options},       {"Material", material_options}, {"Paint", paint_options},
-    {"3D", shot_options},         {"Textures", grid_options},     {"Channels", channel_options},
-    {"Formula", formula_options}, {"Input", input_options},       {"Meshes", asset_options},
-    {"Images", image_options},    {"General", general_options},   {0},
+    {"Code", code_options},
+    {"Material", material_options},
+    {"Paint", paint_options},
+    {"3D", shot_options},
+    {"Textures", grid_options},
+    {"Channels", channel_options},
+    {"Unreal", unreal_options},
+    {"Formula", formula_options},
+    {"Input", input_options},
+    {"Meshes", asset_options},
+    {"Images", image_options},
+    {"General", general_options},
+    {0},
 };
 
 const command shader_command = {

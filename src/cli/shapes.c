@@ -1,6 +1,7 @@
 // nearfield shapes: the library that is in scope in every formula.
 #include "options.h"
 #include "report.h"
+#include "unreal.h"
 
 #include <string.h>
 
@@ -162,6 +163,8 @@ static exit_status print_listing(const listing *list)
 
 static exit_status run(const request *asked)
 {
+    if (asked->output)
+        return export_to_unreal(asked);
     listing list = {.asked = asked};
     for (kind each = 0; each < KINDS; each++)
         list.entries[each] = json_array();
@@ -183,6 +186,7 @@ static const option listing_options[] = {
 
 static const option_group groups[] = {
     {"Listing", listing_options},
+    {"Unreal", unreal_export_options},
     {"General", general_options},
     {0},
 };
@@ -195,7 +199,8 @@ const command shapes_command = {
                    "WORD, lists those that have it in their name, with examples.\n",
     .examples = "  nearfield shapes\n"
                 "  nearfield shapes star\n"
-                "  nearfield shapes --json\n",
+                "  nearfield shapes --json\n"
+                "  nearfield shapes --export unreal_functions\n",
     .groups = groups,
     .run = run,
 };

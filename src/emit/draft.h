@@ -79,6 +79,9 @@ typedef struct nf_draft {
     int walk;
 } nf_draft;
 
+/// An empty draft for a target that exists. `field` may be NULL. Free it with nf_shader_free.
+nf_draft *nf_draft_start(const nf_field *field, const nf_shader_options *options, nf_error *error);
+
 #define NF_DRAFT_FAIL(draft, ...) NF_GRAPH_FAIL((draft)->graph, __VA_ARGS__)
 
 static inline bool nf_draft_failed(const nf_draft *draft)

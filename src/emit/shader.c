@@ -41,8 +41,7 @@ bool nf_emit_check(const nf_shader_options *options, nf_error *error)
     return nf_bake_check(&options->textures, error);
 }
 
-static nf_draft *start_draft(const nf_field *field, const nf_shader_options *options,
-                             nf_error *error)
+nf_draft *nf_draft_start(const nf_field *field, const nf_shader_options *options, nf_error *error)
 {
     nf_graph *graph = nf_graph_create(&options->host, error);
     nf_arena arena = {.allocator = options->host.allocator, .error = error};
@@ -55,8 +54,8 @@ static nf_draft *start_draft(const nf_field *field, const nf_shader_options *opt
     const nf_target *target = (const nf_target *)nf_shader_target_named(options->target);
     *draft = (nf_draft){
         .shader = {.target = &target->shown,
-                   .dimension = nf_field_dimension(field),
-                   .attribute = nf_field_attribute(field)},
+                   .dimension = field ? nf_field_dimension(field) : 0,
+                   .attribute = field ? nf_field_attribute(field) : NF_ATTRIBUTE_NONE},
         .arena = arena,
         .scratch = {.allocator = arena.allocator, .error = arena.error},
         .target = target,
@@ -77,7 +76,7 @@ static nf_draft *start_draft(const nf_field *field, const nf_shader_options *opt
 nf_shader *nf_emit(const nf_field *field, const nf_shader_options *options, const nf_view *view,
                    nf_error *error)
 {
-    nf_draft *draft = start_draft(field, options, error);
+    nf_draft *draft = nf_draft_start(field, options, error);
     if (!draft)
         return NULL;
     draft->view = view;

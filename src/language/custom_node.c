@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-enum { MAX_INPUTS = 256 };
-
 #define KIND_START ".MaterialExpression"
 #define PIN_START "CustomProperties Pin ("
 
@@ -200,6 +198,9 @@ static nf_node read_parameter(nf_compiler *c, const nf_clipboard *clipboard, blo
 
 static nf_node read_point(nf_compiler *c, int dimension)
 {
+    if (c->is_final && c->options.dimension != dimension)
+        nf_refuse_formula(c, "the Custom node reads both 2D and 3D coordinates, but a formula has "
+                             "one point; make one of them a parameter with --set");
     c->options.dimension = dimension;
     c->is_final = true;
     return nf_graph_point(c->graph, dimension);
@@ -210,6 +211,8 @@ static nf_node read_source(nf_compiler *c, const nf_clipboard *clipboard, block 
 {
     float values[4] = {0};
     if (strcmp(node.kind, "TextureCoordinate") == 0) {
+        if (property(clipboard, node, "CoordinateIndex=") || property(clipboard, node, "UnMirror"))
+            return 0;
         values[0] = read_number(c, property(clipboard, node, "UTiling="), 1);
         values[1] = read_number(c, property(clipboard, node, "VTiling="), 1);
         nf_node tiling = nf_graph_constant(c->graph, values, 2);
@@ -257,11 +260,67 @@ static nf_node pick_output(nf_compiler *c, block node, nf_node whole, int output
     return is_part ? nf_graph_component(c->graph, whole, output - 1) : whole;
 }
 
+static nf_node follow(nf_compiler *c, const nf_clipboard *clipboard, const char *link,
+                      bool is_point);
+
+/// What a node's input pin brings, or 0. If it has no wire, that is the number that `key` names.
+static nf_node read_input(nf_compiler *c, const nf_clipboard *clipboard, block node,
+                          const char *name, const char *key, float absent)
+{
+    for (int i = node.first; i < node.end; i++) {
+        const char *pin = after(clipboard->lines.items[i].text, PIN_START);
+        if (after(past(pin, "PinName="), name) && past(pin, "LinkedTo=("))
+            return follow(c, clipboard, past(pin, "LinkedTo=("), false);
+    }
+    return key ? nf_graph_number(c->graph, read_number(c, property(clipboard, node, key), absent))
+               : 0;
+}
+
+static nf_node read_mask(nf_compiler *c, const nf_clipboard *clipboard, block node)
+{
+    static const char *const keys[] = {"R=True", "G=True", "B=True", "A=True"};
+    char letters[5] = "";
+    for (int i = 0; i < 4; i++) {
+        if (property(clipboard, node, keys[i]))
+            letters[strlen(letters)] = "rgba"[i];
+    }
+    nf_node input = read_input(c, clipboard, node, "\"Input\"", NULL, 0);
+    return input ? nf_graph_swizzle(c->graph, input, letters) : 0;
+}
+
+/// The value of a mask, an append or one of the four sums, or 0.
+static nf_node read_arithmetic(nf_compiler *c, const nf_clipboard *clipboard, block node)
+{
+    static const struct {
+        const char *kind;
+        nf_op op; ///< NF_OP_COUNT: the two are joined.
+        float a, b;
+    } kinds[] = {{"Add", NF_OP_ADD, 0, 1},
+                 {"Subtract", NF_OP_SUBTRACT, 1, 1},
+                 {"Multiply", NF_OP_MULTIPLY, 0, 1},
+                 {"Divide", NF_OP_DIVIDE, 1, 2},
+                 {"AppendVector", NF_OP_COUNT, 0, 0}};
+    if (strcmp(node.kind, "ComponentMask") == 0)
+        return read_mask(c, clipboard, node);
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
+        if (strcmp(node.kind, kinds[i].kind) != 0)
+            continue;
+        nf_node a = read_input(c, clipboard, node, "\"A\"", "ConstA=", kinds[i].a);
+        nf_node b = a ? read_input(c, clipboard, node, "\"B\"", "ConstB=", kinds[i].b) : 0;
+        if (!b)
+            return 0;
+        return kinds[i].op == NF_OP_COUNT ? nf_graph_join(c->graph, (nf_node[]){a, b}, 2)
+                                          : nf_graph_binary(c->graph, kinds[i].op, a, b);
+    }
+    return 0;
+}
+
 /// What the wire of a pin brings, or 0. `link` is "NODE IDENTITY,".
 static nf_node follow(nf_compiler *c, const nf_clipboard *clipboard, const char *link,
                       bool is_point)
 {
     const char *name = word(c, link, " "), *identity = word(c, past(link, " "), ",)");
+    nf_spend(c, clipboard->lines.count);
     for (int i = 0; i < clipboard->blocks.count; i++) {
         block node = clipboard->blocks.items[i];
         int output = strcmp(node.name, name) == 0 ? find_output(clipboard, node, identity) : -1;
@@ -270,7 +329,10 @@ static nf_node follow(nf_compiler *c, const nf_clipboard *clipboard, const char 
         int width = width_named(property(clipboard, node, "InputType="), 3);
         if (is_point && strcmp(node.kind, "FunctionInput") == 0 && (width == 2 || width == 3))
             return read_point(c, width);
+        nf_nest(c);
         nf_node whole = read_source(c, clipboard, node);
+        whole = whole ? whole : read_arithmetic(c, clipboard, node);
+        nf_unnest(c);
         return whole ? pick_output(c, node, whole, output) : 0;
     }
     return 0;
@@ -278,12 +340,10 @@ static nf_node follow(nf_compiler *c, const nf_clipboard *clipboard, const char 
 
 void nf_bind_custom_inputs(nf_compiler *c, const nf_clipboard *clipboard)
 {
-    for (int i = clipboard->custom.first, count = 0; i < clipboard->custom.end; i++) {
+    for (int i = clipboard->custom.first; i < clipboard->custom.end; i++) {
         const char *pin = after(clipboard->lines.items[i].text, PIN_START);
         if (!past(pin, "LinkedTo=(") || past(pin, "EGPD_Output"))
             continue;
-        if (++count > MAX_INPUTS)
-            nf_refuse_as(c, NF_ERROR_LIMIT, "a Custom node may have at most %d inputs", MAX_INPUTS);
         nf_symbol *name = nf_name(c, read_string(c, past(pin, "PinName=")));
         if (name->global || nf_find_setting(c, name->text))
             continue;

@@ -13,7 +13,7 @@ typedef struct nf_clipboard nf_clipboard;
 const nf_clipboard *nf_open_custom_node(nf_compiler *c, nf_source *source);
 
 /// Gives each of the node's inputs what is wired to it, if that is a constant, a parameter, a
-/// function's input, the time or a position. The others stay free names.
+/// function's input, the time, a position or plain arithmetic on those. The others stay free names.
 void nf_bind_custom_inputs(nf_compiler *c, const nf_clipboard *clipboard);
 
 /// Drops the components that the node's Output Type has no room for.

@@ -13,7 +13,6 @@ nf_shader_options nf_shader_defaults(void)
         .prefix = "nf",
         .material = {.layers = NF_ALL_LAYERS, .look = nf_render_defaults()},
         .textures = nf_bake_defaults(),
-        .unreal_version = 5,
     };
     options.material.look.paint.background.alpha = 0;
     return options;

@@ -79,6 +79,18 @@ def test_an_input_or_its_parameter_can_be_set(nearfield):
         assert_close(values, ring(0.3) + 2)
 
 
+def test_arithmetic_on_the_way_in(nearfield):
+    text = (
+        custom("length(q)", q=(1, 0))
+        + block(1, "AppendVector", inputs=[("A", (2, 0)), ("B", (4, 0))])
+        + block(2, "Subtract", "ConstB=0.500000", inputs=[("A", (3, 0)), ("B", None)])
+        + block(3, "TextureCoordinate")
+        + block(4, "ComponentMask", "G=True", inputs=[("Input", (3, 0))])
+    )
+    expected = np.linalg.norm(np.c_[FLAT - 0.5, FLAT[:, 1]], axis=1)
+    assert_close(sample_text(nearfield, text, name="node.t3d", points=FLAT), expected)
+
+
 def test_a_lone_node_is_a_bare_body(nearfield):
     text = custom("length(p) - R", p=(7, 0), R=None)
     assert "R has no value" in refusal(nearfield, text, name="node.t3d")
@@ -99,12 +111,19 @@ def test_defines_and_the_output_type_count(nearfield):
         (block(1, "Time"), "has 0 Custom nodes"),
         (custom("1") + custom("2"), "has 2 Custom nodes"),
         (block(0, "Custom"), "has no code"),
+        (custom("a", a=(1, 0)) + block(1, "Add", inputs=[("A", (1, 0))]), "nest"),
+        (
+            custom("a.x + b.x", a=(1, 0), b=(2, 0))
+            + block(1, "TextureCoordinate")
+            + block(2, "WorldPosition"),
+            "both 2D and 3D",
+        ),
         (block(0, "Custom", 'Code="return 1\\'), "no closing quote"),
         (custom("1", 'AdditionalOutputs(0)=(OutputName="b")'), "additional outputs"),
         (custom("UV.x + a", a=(1, 0)) + block(1, "Constant", "R=one"), "'one' in place of"),
         (custom(r"float a;\r\nreturn b +;"), "node.t3d (Code):2:"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_what_cannot_be_read_is_named(nearfield, text, message):
     said = refusal(nearfield, text, name="node.t3d")
