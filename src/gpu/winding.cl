@@ -4,6 +4,10 @@
 #include "gpu/window.h"
 #include "mesh/crossing.h"
 
+/// In local units. Solids are longer by this at each end, which is more than floats lose in placing
+/// a crossing, so that no sample falls between two that touch.
+#define OVERLAP 0x1p-22f
+
 typedef struct hull {
     const nf_tree *tree;
     __global const float4 *extents; ///< Each group is an nf_extent_group.
@@ -72,7 +76,7 @@ NF_INLINE int next_crossing(const hull *solid, ray *cast, float *x)
                     solid->vertices[(size_t)solid->corners[3 * triangle + corner] * 3 + axis];
         int side = nf_cross_triangle(corners[0], corners[1], corners[2], cast->y, cast->z, x);
         if (side != 0) {
-            *x *= NF_LATTICE_STEP;
+            *x = *x * NF_LATTICE_STEP + side * OVERLAP;
             return side;
         }
     }

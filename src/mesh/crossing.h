@@ -104,8 +104,8 @@ NF_INLINE int nf_cross_triangle(const nf_whole a[3], const nf_whole b[3], const 
     nf_real at_a = nf_wide_size(nf_edge_area(bc), side);
     nf_real at_b = nf_wide_size(nf_edge_area(ca), side);
     nf_real at_c = nf_wide_size(nf_edge_area(ab), side);
-    *x =
-        (at_a * (nf_real)a[0] + at_b * (nf_real)b[0] + at_c * (nf_real)c[0]) / (at_a + at_b + at_c);
+    *x = (nf_real)a[0] +
+         (at_b * (nf_real)(b[0] - a[0]) + at_c * (nf_real)(c[0] - a[0])) / (at_a + at_b + at_c);
     return side;
 }
 
