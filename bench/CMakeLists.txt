@@ -27,3 +27,4 @@ if(NEARFIELD_EMBREE)
 endif()
 
 include(glyphs.cmake)
+include(level.cmake)

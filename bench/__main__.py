@@ -16,6 +16,7 @@ from bench.cases import (
     points,
     raster,
     render,
+    shadows,
     svg,
 )
 
@@ -32,6 +33,7 @@ MODULES = [
     svg,
     glyphs,
     bricks,
+    shadows,
 ]
 
 if __name__ == "__main__":

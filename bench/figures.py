@@ -18,7 +18,7 @@ class Figure:
     ratio: str = ""
 
     def row(self, case: str) -> str:
-        result = "met" if self.met else "**missed**"
+        result = "" if not self.target else "met" if self.met else "**missed**"
         cells = (case, self.what, self.ours, self.peer, self.ratio, self.target, result)
         return f"| {' | '.join(cells)} |"
 
@@ -27,6 +27,11 @@ class Figure:
 class Case:
     name: str
     measure: Callable[[], list[Figure]]
+
+
+def remark(what: str, ours: str) -> Figure:
+    """A figure without a target, which counts as neither met nor missed."""
+    return Figure(what, "", True, ours)
 
 
 def ratio(what: str, value: float, least: float, ours: str = "", peer: str = "") -> Figure:

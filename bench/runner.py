@@ -47,7 +47,7 @@ def run(cases: list[Case]) -> bool:
             continue
         for figure in figures:
             print(figure.row(case.name), flush=True)
-            results.append(figure.met)
+        results += [figure.met for figure in figures if figure.target]
     print(f"\nTargets: {results.count(True)} met, {results.count(False)} missed.")
     if skipped:
         print(f"Cases skipped: {len(skipped)}, because {skipped[0]}.")

@@ -51,7 +51,8 @@ typedef struct request {
     } slice;
     const char *solid_option; ///< The name of one that was given and is for 3D pictures only.
     nf_pack_options pack;     ///< Only its budget and `fresh`.
-    int threads;              ///< 0: one for each core.
+    const char *export_folder;
+    int threads; ///< 0: one for each core.
     bool devices, all, json, quiet, help;
 } request;
 

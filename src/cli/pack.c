@@ -22,8 +22,18 @@ static bool read_budget(request *asked, argument given)
     return true;
 }
 
+static bool read_export(request *asked, argument given)
+{
+    asked->export_folder = given.text;
+    return *given.text || refuse_value(given, "the path of a folder");
+}
+
 static const option pack_options[] = {
     {"--output", "-o", "OUT", "A .nfw file", read_output, 0},
+    {"--export", NULL, "DIR",
+     "Also write textures, an instance buffer, and GLSL and\n"
+     "HLSL includes for your engine in this folder",
+     read_export, 0},
     {"--voxel", NULL, "SIZE",
      "The side of a voxel in SCENE's units, at most (a mesh\n"
      "of s metres gets 50 * sqrt(s) along it, 16 to 512)",
@@ -71,7 +81,9 @@ static exit_status check_usage(const request *asked)
     }
     nf_pack_options options = options_of(asked);
     nf_error error;
-    return nf_pack_check(asked->output, &options, &error) ? STATUS_DONE : complain_of(&error);
+    bool is_sound = nf_pack_check(asked->output, &options, &error) &&
+                    (!asked->export_folder || nf_world_export_check(asked->export_folder, &error));
+    return is_sound ? STATUS_DONE : complain_of(&error);
 }
 
 static exit_status open_scene(job *work)
@@ -98,6 +110,9 @@ static void print_summary(const job *work, const nf_pack_report *packed)
                phrase_count((size_t)nf_world_volume_count(world), "volume").text,
                phrase_bytes(packed->file_bytes).text, phrase_bytes(sparse_bytes(work->field)).text,
                job_duration(work).text);
+    if (work->asked->export_folder)
+        print_line(stderr, "  Exported textures, instances and shader includes to %s",
+                   work->asked->export_folder);
     if (packed->reused > 0)
         print_line(stderr, "  Baked %d, and kept %d from the old file", packed->baked,
                    packed->reused);
@@ -116,6 +131,8 @@ static json_t *describe(const pack_job *self, const nf_pack_report *packed)
         json_pack("{s:[o], s:I, s:i, s:i, s:I, s:o}", "files", report_path(work->asked->output),
                   "bytes", (json_int_t)packed->file_bytes, "baked", packed->baked, "reused",
                   packed->reused, "empty_nodes", (json_int_t)packed->empty_nodes, "mesh", asset);
+    if (work->asked->export_folder)
+        json_object_set_new(written, "export", report_path(work->asked->export_folder));
     return report_merge(report_merge(written, report_sparse(work->field)),
                         json_pack("{s:O}", "instance_names", self->names));
 }
@@ -128,12 +145,15 @@ static exit_status pack(pack_job *self)
     nf_error error;
     options.host = job_begin(work, "Packing");
     nf_world *world = nf_pack(work->asset, work->asked->output, &options, &packed, &error);
+    work->field = world ? nf_world_field(world) : NULL;
+    double start = system_seconds();
+    const char *folder = work->asked->export_folder;
+    bool done = world && (!folder || nf_world_export(world, folder, &options.host, &error));
     job_end(work);
-    if (!world)
+    if (!done)
         return complain_of(&error);
-    work->field = nf_world_field(world);
     work->seconds.compute = packed.compute_seconds;
-    work->seconds.write = packed.write_seconds;
+    work->seconds.write = packed.write_seconds + (system_seconds() - start);
     if (job_wants_summary(work))
         print_summary(work, &packed);
     return work->asked->json ? report_print(work, &pack_command, describe(self, &packed))
@@ -171,7 +191,8 @@ const command pack_command = {
         "already, only the meshes that changed are baked. Defaults are in parentheses.\n",
     .examples = "  nearfield pack knot.obj -o knot.nfw\n"
                 "  nearfield pack knot.obj -o knot.nfw --voxel 0.05\n"
-                "  nearfield pack knot.obj -o knot.nfw --budget 0.5\n",
+                "  nearfield pack knot.obj -o knot.nfw --budget 0.5\n"
+                "  nearfield pack knot.obj -o knot.nfw --export gpu\n",
     .groups = groups,
     .run = run,
 };
