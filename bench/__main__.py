@@ -6,6 +6,7 @@ import sys
 from bench import machine, runner
 from bench.cases import (
     accuracy,
+    atlas,
     bake,
     bricks,
     command,
@@ -32,6 +33,7 @@ MODULES = [
     render,
     svg,
     glyphs,
+    atlas,
     bricks,
     shadows,
 ]

@@ -22,6 +22,8 @@ typedef struct nf_string_options {
     /// 0: what nf_string_render_options would choose.
     int resolution;
     nf_charset *missing; ///< Optional. Gets the characters that cannot be drawn.
+    /// Optional. Told, with the host's `user`, of each font file, or an atlas's layout and pages.
+    void (*on_file)(void *user, const char *path);
 } nf_string_options;
 
 /// Sets UTF-8 text in a font, whose path may have settings as in nf_atlas_source, or in an atlas:

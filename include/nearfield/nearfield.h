@@ -3,9 +3,11 @@
 #define NEARFIELD_NEARFIELD_H
 
 #include <nearfield/asset.h>
+#include <nearfield/atlas.h>
 #include <nearfield/bake.h>
 #include <nearfield/base.h>
 #include <nearfield/bricks.h>
+#include <nearfield/charset.h>
 #include <nearfield/clipmaps.h>
 #include <nearfield/cutout.h>
 #include <nearfield/device.h>
@@ -19,6 +21,7 @@
 #include <nearfield/grid.h>
 #include <nearfield/host.h>
 #include <nearfield/language.h>
+#include <nearfield/lettering.h>
 #include <nearfield/mesh.h>
 #include <nearfield/morph.h>
 #include <nearfield/outline.h>

@@ -76,7 +76,8 @@ static bool take_input(const command *chosen, const char *word, request *asked)
         return REFUSE("INPUT is an empty string; give the name of a file");
     if (asked->input_count == MAX_INPUTS)
         return REFUSE("%s takes at most %d inputs at a time", chosen->name, MAX_INPUTS);
-    if (asked->input && (chosen != &bake_command || asked->expression))
+    if (asked->input &&
+        ((chosen != &bake_command && chosen != &atlas_command) || asked->expression))
         return REFUSE("%s takes one INPUT, but got '%s' and '%s'; usage: nearfield %s %s",
                       chosen->name, asked->input, word, chosen->name, chosen->usage);
     asked->inputs[asked->input_count++] = word;

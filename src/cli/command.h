@@ -2,6 +2,8 @@
 #ifndef NF_CLI_COMMAND_H
 #define NF_CLI_COMMAND_H
 
+#include "atlas_request.h"
+
 #include <nearfield/nearfield.h>
 
 typedef enum exit_status {
@@ -52,6 +54,7 @@ typedef struct request {
     const char *solid_option; ///< The name of one that was given and is for 3D pictures only.
     nf_pack_options pack;     ///< Only its budget and `fresh`.
     const char *export_folder;
+    font_request font;
     int threads; ///< 0: one for each core.
     bool devices, all, json, quiet, help;
 } request;
@@ -89,8 +92,8 @@ typedef struct command {
     exit_status (*run)(const request *asked);
 } command;
 
-extern const command bake_command, shader_command, render_command, sample_command, pack_command,
-    info_command, shapes_command;
+extern const command bake_command, atlas_command, shader_command, render_command, sample_command,
+    pack_command, info_command, shapes_command;
 
 /// Ends with NULL.
 extern const command *const all_commands[];

@@ -1,5 +1,6 @@
 // The nearfield program: picks a command and runs it.
 #include "arguments.h"
+#include "atlas.h"
 #include "help.h"
 #include "spelling.h"
 #include "system.h"
@@ -8,9 +9,9 @@
 #include <errno.h>
 #include <string.h>
 
-const command *const all_commands[] = {
-    &bake_command, &render_command, &shader_command, &sample_command,
-    &pack_command, &info_command,   &shapes_command, NULL};
+const command *const all_commands[] = {&bake_command,   &atlas_command,  &render_command,
+                                       &shader_command, &sample_command, &pack_command,
+                                       &info_command,   &shapes_command, NULL};
 
 /// Returns NULL after saying what was wrong.
 static const command *find_command(const char *name)
@@ -61,6 +62,8 @@ static exit_status run(char *const *words)
         puts("nearfield " NF_VERSION);
         return STATUS_DONE;
     }
+    if (has_generator_flags(words))
+        return run_as_generator(words);
     const command *chosen = find_command(words[0]);
     request asked;
     if (!chosen || !parse_arguments(chosen, words + 1, &asked))

@@ -1,4 +1,5 @@
 // nearfield render: a field to a picture or an animation.
+#include "atlas.h"
 #include "formula.h"
 #include "image.h"
 #include "options.h"
@@ -51,6 +52,8 @@ static bool plan(rendering *self, nf_error *error)
     options.bounds = self->bounds;
     options.shot.will_turn = self->turns;
     options.host = self->host;
+    if (asked->font.string)
+        nf_string_render_options(self->shown, &options);
     if (self->slice && !asked->has_style && !has_effects(asked))
         options.style = NF_STYLE_DEBUG;
     if (self->other)
@@ -127,9 +130,17 @@ static exit_status run(const request *asked)
 }
 
 static const option_group groups[] = {
-    {"Picture", picture_options},     {"3D", shot_options},         {"Paint", paint_options},
-    {"Animation", animation_options}, {"Input", input_options},     {"Formula", formula_options},
-    {"Images", image_options},        {"General", general_options}, {0},
+    {"Picture", picture_options},
+    {"3D", shot_options},
+    {"Paint", paint_options},
+    {"Text", string_options},
+    {"Font", font_options},
+    {"Animation", animation_options},
+    {"Input", input_options},
+    {"Formula", formula_options},
+    {"Images", image_options},
+    {"General", general_options},
+    {0},
 };
 
 const command render_command = {

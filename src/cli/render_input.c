@@ -1,4 +1,5 @@
 // Loading what nearfield render draws.
+#include "atlas.h"
 #include "image.h"
 #include "rendering.h"
 #include "system.h"
@@ -13,7 +14,7 @@ static bool is_expression(const char *text)
 
 static exit_status load_one(job *work)
 {
-    exit_status status = job_load(work);
+    exit_status status = wants_string(work->asked) ? load_string(work) : job_load(work);
     const nf_image_info *image = status == STATUS_DONE ? nf_field_image(work->field) : NULL;
     if (image && image_problem(image) && !work->asked->quiet)
         COMPLAIN("warning: %s: %s", work->asked->input, image_problem(image));
@@ -27,6 +28,7 @@ exit_status load_morph(job *work, nf_field **field)
     second.expression = is_expression(asked->morph) ? asked->morph : NULL;
     second.input = asked->morph;
     second.load.entry = NULL;
+    second.font = (font_request){0};
     second.load.formula.setting_count = 0;
     second.bake.has_bounds = asked->bake.has_bounds && nf_field_is_formula(work->field);
     job other = {.asked = &second, .dimension = 2};

@@ -129,6 +129,18 @@ static bool name_page(const setting *self, int page, nf_path *path, nf_error *er
                                "the layout names no page %d; make the atlas again", page);
 }
 
+static void tell_of_files(const setting *self)
+{
+    const nf_string_options *options = self->options;
+    size_t pages =
+        nf_min_size(json_array_size(json_object_get(self->atlas, "pages")), NF_MAX_PAGES);
+    options->on_file(options->font.host.user, self->layout.text);
+    nf_path path;
+    for (size_t page = 0; page == 0 || page < pages; page++)
+        if (name_page(self, (int)page, &path, NULL))
+            options->on_file(options->font.host.user, path.text);
+}
+
 static bool load_page(void *user, int page, nf_image *image, nf_error *error)
 {
     setting *self = user;
@@ -161,6 +173,8 @@ static nf_field *set_text(setting *self, const json_t *document, const char *tex
                      "'nearfield atlas' wrote, or a font");
         return NULL;
     }
+    if (self->options->on_file)
+        tell_of_files(self);
     if (!index_entries(&self->glyphs, glyphs, NULL, "unicode") ||
         !index_entries(&self->pairs, json_object_get(table, "kerning"), "unicode1", "unicode2"))
         return NULL;

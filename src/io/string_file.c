@@ -8,11 +8,22 @@
 
 #include <string.h>
 
-static nf_font *open_font(const char *path, const nf_font_options *options, nf_error *error)
+/// Opens the font of this place in the order, where the fallbacks count from 1.
+static nf_font *open_font(const char *path, size_t place, const nf_string_options *options,
+                          nf_error *error)
 {
+    nf_font_options own = options->font;
+    if (place > 0) {
+        path = options->fallbacks.items[place - 1];
+        own.face = 0;
+        own.nearest_axes = true;
+    }
     nf_font_path named;
-    return nf_font_path_parse(path, &named, error) ? nf_font_path_open(&named, options, error)
-                                                   : NULL;
+    if (!nf_font_path_parse(path, &named, error))
+        return NULL;
+    if (options->on_file)
+        options->on_file(own.host.user, named.file.text);
+    return nf_font_path_open(&named, &own, error);
 }
 
 static nf_field *shape(nf_shaper *shaper, const char *text, const nf_string_options *options,
@@ -36,14 +47,8 @@ static nf_field *load_font_string(const char *path, const char *text,
     const nf_host *host = &options->font.host;
     size_t wanted = 1 + options->fallbacks.count, count = 0;
     nf_font **fonts = (nf_font **)nf_allocate(&host->allocator, wanted, sizeof(nf_font *), error);
-    nf_font_options shared = options->font;
-    while (fonts && count < wanted &&
-           (fonts[count] =
-                open_font(count ? options->fallbacks.items[count - 1] : path, &shared, error))) {
+    while (fonts && count < wanted && (fonts[count] = open_font(path, count, options, error)))
         count++;
-        shared.face = 0;
-        shared.nearest_axes = true;
-    }
     nf_shaper *shaper = count == wanted
                             ? nf_shaper_create((const nf_font *const *)fonts, count, host, error)
                             : NULL;

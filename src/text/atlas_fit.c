@@ -46,7 +46,7 @@ static int pack(fitting *self, int width, int height, int most_pages)
     if (self->failed || width < self->largest[0] || height < self->largest[1] ||
         self->area > (double)room[0] * room[1] * most_pages)
         return 0;
-    int pages = nf_pack(self->items, atlas->count, room, most_pages, &atlas->store);
+    int pages = nf_pack_rectangles(self->items, atlas->count, room, most_pages, &atlas->store);
     self->failed = pages < 0;
     return nf_max_int(pages, 0);
 }

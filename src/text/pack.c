@@ -168,7 +168,8 @@ static void fill_page(packer *self, const int size[2], int page)
     }
 }
 
-int nf_pack(nf_packed *items, size_t count, const int page[2], int most_pages, nf_arena *scratch)
+int nf_pack_rectangles(nf_packed *items, size_t count, const int page[2], int most_pages,
+                       nf_arena *scratch)
 {
     nf_arena_mark mark = scratch->top;
     packer self = {.ledges = nf_arena_take(scratch, (size_t)page[0] + 1, sizeof(ledge))};

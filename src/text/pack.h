@@ -12,6 +12,7 @@ typedef struct nf_packed {
 
 /// Places every rectangle on pages of `page` texels, and returns how many that took. Returns 0 if
 /// `most_pages` are too few or a rectangle is larger than a page, and -1 if memory runs out.
-int nf_pack(nf_packed *items, size_t count, const int page[2], int most_pages, nf_arena *scratch);
+int nf_pack_rectangles(nf_packed *items, size_t count, const int page[2], int most_pages,
+                       nf_arena *scratch);
 
 #endif

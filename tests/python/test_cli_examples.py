@@ -8,6 +8,7 @@ import subprocess
 import numpy as np
 import pytest
 import trimesh
+from atlas_support import DEJAVU
 from cli_support import KNOT, ROOT, mesh_distance
 from PIL import Image
 
@@ -23,6 +24,8 @@ def all_help(nearfield):
 @pytest.mark.parametrize("source", ["help", "commands.md", "images.md", "../README.md"])
 def test_example_commands_run(nearfield, tmp_path, source):
     shutil.copy(KNOT, tmp_path)
+    shutil.copy(DEJAVU, tmp_path)
+    (tmp_path / "strings.csv").write_text("start,Start,Démarrer\n")
     (tmp_path / "examples").symlink_to(KNOT.parent)
     for name in ("logo.png", "scan.jpg", "logo-sdf-old.png"):
         Image.radial_gradient("L").save(tmp_path / name)
