@@ -169,7 +169,7 @@ static nf_block block_of(const baking *bake, const beam *cells)
 static uint64_t near_by_corners(const baking *bake, const beam *cells)
 {
     const nf_bricks_info *info = &bake->draft.info;
-    int limit = (int)ceil(info->band * NF_CLEARANCE_STEPS);
+    int limit = (int)ceilf(info->band * NF_CLEARANCE_STEPS);
     uint64_t corners = 0;
     for (int z = 0; z <= cells->size[2]; z++) {
         for (int y = 0; y <= cells->size[1]; y++) {

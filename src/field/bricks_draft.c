@@ -19,18 +19,25 @@ static size_t cell_stride(const nf_bricks_info *info, int axis)
     return nf_bricks_cell(info, axis == 0, axis == 1, axis == 2);
 }
 
+/// To the high face of one brick, from the low face of the next.
+static inline void copy_face(uint8_t *restrict to, const uint8_t *restrict from, int axis)
+{
+    for (size_t i = 0; i < NF_BRICK_BYTES / NF_BRICK_SIDE; i++)
+        to[face_texel(axis, NF_BRICK_SPAN, i)] = from[face_texel(axis, 0, i)];
+}
+
 /// A sample that two blocks both took may have been rounded differently in each.
 static inline void stitch(const nf_bricks_draft *draft, int axis)
 {
-    size_t stride = cell_stride(&draft->info, axis), cells = nf_bricks_cell_count(&draft->info);
-    for (size_t cell = 0; cell + stride < cells; cell++) {
-        int32_t low = draft->table[cell], high = draft->table[cell + stride];
-        if (low < 0 || high < 0 || (cell / stride + 1) % (size_t)draft->info.cells[axis] == 0)
-            continue;
-        uint8_t *restrict to = draft->bricks[low];
-        const uint8_t *restrict from = draft->bricks[high];
-        for (size_t i = 0; i < NF_BRICK_BYTES / NF_BRICK_SIDE; i++)
-            to[face_texel(axis, NF_BRICK_SPAN, i)] = from[face_texel(axis, 0, i)];
+    const nf_bricks_info *info = &draft->info;
+    size_t stride = cell_stride(info, axis);
+    for (int z = 0; z < info->cells[2] - (axis == 2); z++) {
+        for (int y = 0; y < info->cells[1] - (axis == 1); y++) {
+            const int32_t *entry = draft->table + nf_bricks_cell(info, 0, y, z);
+            for (int x = 0; x < info->cells[0] - (axis == 0); x++, entry++)
+                if (entry[0] >= 0 && entry[stride] >= 0)
+                    copy_face(draft->bricks[entry[0]], draft->bricks[entry[stride]], axis);
+        }
     }
 }
 

@@ -170,7 +170,7 @@ static bool bake_on_one_thread(void *data, size_t index, nf_arena *scratch)
 bool nf_level_bake(const nf_level *level, nf_shape_bake **bakes, size_t count,
                    const nf_pack_options *options, nf_stage stage, nf_error *error)
 {
-    qsort((void *)bakes, count, sizeof *bakes, compare_costs);
+    qsort((void *)bakes, count, sizeof(nf_shape_bake *), compare_costs);
     double left = 0;
     for (size_t i = 0; i < count; i++)
         left += cost_of(bakes[i]);

@@ -151,7 +151,7 @@ static bool choose_resolutions(packing *self)
 {
     size_t count = self->level.shape_count;
     nf_shape_bake *bakes = nf_arena_take(&self->store, 2 * count, sizeof *bakes);
-    self->pending = (nf_shape_bake **)nf_arena_take(&self->store, count, sizeof *self->pending);
+    self->pending = (nf_shape_bake **)nf_arena_take(&self->store, count, sizeof(nf_shape_bake *));
     if (!bakes || !self->pending)
         return false;
     self->tried = memset(bakes, 0, 2 * count * sizeof *bakes);
