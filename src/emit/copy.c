@@ -277,6 +277,20 @@ static image copy_step(source *from, const nf_plan_step *step, const image *imag
     }
 }
 
+/// Passes a node's label on, if its copy is all of one node.
+static void copy_label(const source *from, const nf_plan_step *step, const image *copy)
+{
+    nf_graph *graph = from->planner.draft->graph;
+    const nf_node_data *node = &from->planner.graph->nodes.items[step->node];
+    if (!node->label || !step->needed || step->input >= 0)
+        return;
+    bool is_whole = step->needed == nf_all_components(node->value.width);
+    nf_node first = copy->nodes[__builtin_ctz(step->needed)];
+    // Components that were gathered get a node now, in case they are used together.
+    if (is_whole || nf_graph_width(graph, first) == __builtin_popcount(step->needed))
+        nf_graph_label(graph, gather(graph, copy, step->needed), node->label);
+}
+
 /// `plan` may be NULL after a failure.
 static image copy_plan(source *from, const nf_plan *plan, binding bound)
 {
@@ -289,6 +303,7 @@ static image copy_plan(source *from, const nf_plan *plan, binding bound)
         const nf_plan_step *step = &plan->steps[i];
         result = images[i] =
             step->needed ? copy_step(from, step, images, bound) : (image){{0}, {0}};
+        copy_label(from, step, &result);
     }
     draft->scratch.top = mark;
     return result;

@@ -63,8 +63,12 @@ static void put_struct_helper(nf_speller *speller, int helper, int width, nf_cha
             inputs = nf_draft_format(speller->draft, "%s, %s %c", inputs, type, 'a' + i);
     }
     bool is_sum = helper == NF_OP_LENGTH || helper == NF_OP_DISTANCE || helper == NF_OP_DOT;
-    const char *parts =
-        each_axis(speller, component_pattern(speller, helper), is_sum ? " + " : ", ", width);
+    const char *pattern = component_pattern(speller, helper);
+    bool is_long = strlen(pattern) * (size_t)width > 80;
+    const char *between = is_sum    ? (is_long ? " +\n        " : " + ")
+                          : is_long ? ",\n        "
+                                    : ", ";
+    const char *parts = each_axis(speller, pattern, between, width);
     const char *body = !is_sum               ? "$b result = {$e};\n    return result;"
                        : helper == NF_OP_DOT ? "return $e;"
                                              : "return sqrtf($e);";
@@ -88,12 +92,15 @@ static void put_struct_helpers(nf_speller *speller, int width, nf_chars *text)
 
 void nf_put_helpers(nf_speller *speller, nf_chars *text)
 {
+    // These come last, but may ask for more of the others.
+    nf_chars vectors = NF_LIST(char, &speller->draft->arena);
     for (int width = 2; width <= 4 && speller->language->lacks_vectors; width++)
-        put_struct_helpers(speller, width, text);
+        put_struct_helpers(speller, width, &vectors);
     for (int helper = 0; helper < NF_HELPER_COUNT; helper++) {
         if (speller->helpers[helper]) {
             NF_PUT_FILLED(text, speller->language->helpers[helper], speller->draft->options.prefix);
             nf_put(text, "\n");
         }
     }
+    nf_put_bytes(text, vectors.items, vectors.count);
 }

@@ -24,8 +24,9 @@ static const char *const shared[NF_OP_COUNT] = {
     [NF_OP_SIN] = "sin($a)",
     [NF_OP_COS] = "cos($a)",
     [NF_OP_TAN] = "tan($a)",
-    [NF_OP_ASIN] = "asin($a)",
-    [NF_OP_ACOS] = "acos($a)",
+    // A GPU's own asin and acos may be right to only three digits.
+    [NF_OP_ASIN] = "atan2($a, sqrt(1.0 - $a * $a))",
+    [NF_OP_ACOS] = "atan2(sqrt(1.0 - $a * $a), $a)",
     [NF_OP_ATAN] = "atan($a)",
     [NF_OP_SINH] = "sinh($a)",
     [NF_OP_COSH] = "cosh($a)",
@@ -120,6 +121,8 @@ const nf_language nf_glsl = {
         {
             [NF_OP_ROUND_EVEN] = "roundEven($a)",
             [NF_OP_INVERSE_SQRT] = "inversesqrt($a)",
+            [NF_OP_ASIN] = "atan($a, sqrt(1.0 - $a * $a))",
+            [NF_OP_ACOS] = "atan(sqrt(1.0 - $a * $a), $a)",
             [NF_OP_ATAN2] = "atan($a, $b)",
             [NF_OP_MOD] = "mod($a, $y)",
         },

@@ -3,6 +3,7 @@
 #include "emit/color.h"
 #include "emit/copy.h"
 #include "emit/files.h"
+#include "emit/portable.h"
 #include "emit/scene.h"
 #include "emit/target.h"
 #include "emit/texture.h"
@@ -49,6 +50,7 @@ static nf_node affine(const material *self, nf_node a, nf_node scale, nf_node sh
 
 static nf_node bind(material *self, const char *name, nf_node node)
 {
+    nf_graph_label(self->graph, node, name);
     self->arguments[self->argument_count++] = (nf_argument){name, node};
     return node;
 }
@@ -76,18 +78,30 @@ static nf_node color_property(const material *self, const char *name, nf_color c
     return nf_draft_add_color(self->draft, property);
 }
 
-static nf_node fit_to_box(material *self, const nf_box *box)
+/// A box that was found has many digits which say nothing. Its corners move by under a thousandth
+/// of its size.
+static nf_box tidy_box(nf_box box)
+{
+    double unit = pow(10, floor(log10(nf_box_longest_side(&box))) - 3);
+    for (int axis = 0; axis < 2; axis++) {
+        box.min[axis] = round(box.min[axis] / unit) * unit;
+        box.max[axis] = round(box.max[axis] / unit) * unit;
+    }
+    return box;
+}
+
+static nf_node fit_to_box(material *self, nf_box box)
 {
     nf_node aspect = self->canvas.aspect;
     if (!aspect)
         aspect = nf_draft_add_parameter(self->draft,
                                         (nf_parameter){.name = "aspect", .width = 1, .value = {1}});
-    nf_node height =
-        apply(self, NF_OP_MAX, apply(self, NF_OP_DIVIDE, number(self, nf_box_side(box, 0)), aspect),
-              number(self, nf_box_side(box, 1)));
+    nf_node height = apply(self, NF_OP_MAX,
+                           apply(self, NF_OP_DIVIDE, number(self, nf_box_side(&box, 0)), aspect),
+                           number(self, nf_box_side(&box, 1)));
     nf_node shape = nf_graph_join(
         self->graph, (nf_node[]){aspect, number(self, self->canvas.runs_down ? -1 : 1)}, 2);
-    nf_point centre = nf_box_centre(box);
+    nf_point centre = nf_box_centre(&box);
     return affine(self, apply(self, NF_OP_SUBTRACT, self->canvas.place, number(self, 0.5)),
                   apply(self, NF_OP_MULTIPLY, shape, height),
                   pair(self, centre.at[0], centre.at[1]));
@@ -105,9 +119,11 @@ static nf_node find_point(material *self)
         return apply(self, NF_OP_MULTIPLY, self->canvas.place,
                      pair(self, 1, self->canvas.runs_down ? -1 : 1));
     case NF_SHADER_SPACE_CENTERED:
-        return fit_to_box(self, &(nf_box){{-1, -1, 0}, {1, 1, 0}});
+        return fit_to_box(self, (nf_box){{-1, -1, 0}, {1, 1, 0}});
     default:
-        return fit_to_box(self, &self->draft->view->bounds);
+        return fit_to_box(self, self->draft->options.material.look.has_bounds
+                                    ? self->draft->view->bounds
+                                    : tidy_box(self->draft->view->bounds));
     }
 }
 
@@ -152,6 +168,11 @@ static nf_node direct_distance(material *self, nf_node offset, bool wants_true)
         apply(self, NF_OP_SUBTRACT, self->canvas.place, apply(self, NF_OP_DIVIDE, offset, size));
     if (self->canvas.runs_down == draft->target->textures_run_up)
         place = affine(self, place, pair(self, 1, -1), pair(self, 0, 1));
+    // An engine may wrap a texture around, and so blend its opposite edges.
+    const int *texels = nf_grid_describe(draft->textures[texture].shown.grid)->layout.size;
+    nf_node limits[] = {place, pair(self, 0.5 / texels[0], 0.5 / texels[1]),
+                        pair(self, 1 - 0.5 / texels[0], 1 - 0.5 / texels[1])};
+    place = nf_portable_apply(self->graph, NF_OP_CLAMP, limits, 3);
     nf_node value = nf_draft_texel(draft, texture, place, wants_true);
     if (self->morph)
         value = nf_graph_ternary(self->graph, NF_OP_MIX, value,
@@ -294,11 +315,7 @@ static nf_node paint_with(const material *self, const char *entry)
         if (index >= 0)
             parameters[index] = self->arguments[i].node;
     }
-    // The effects are a line or two each, and plainer written out.
-    bool inlines = draft->inlines;
-    draft->inlines = true;
     nf_node color = nf_draft_copy(draft, template, result, self->point, parameters);
-    draft->inlines = inlines;
     nf_graph_free(template);
     return color;
 }
@@ -317,6 +334,7 @@ nf_node nf_draft_material(nf_draft *draft, nf_canvas canvas)
         self.morph = slider(&self, "morph", 0, 0, 1);
     }
     self.point = find_point(&self);
+    nf_graph_label(self.graph, self.point, "p");
     bind_distances(&self);
     if (draft->view->style == NF_STYLE_MASK)
         return paint_with(&self, "mask");

@@ -8,7 +8,8 @@ enum { LONGEST_NAME = 60, LONGEST_TEXT = 80 };
 static const char common_words[] =
     " abs acos all any asin asm atan atan2 auto bool break case cast ceil char clamp class const"
     " continue cos cosh cross default defined discard distance do dot double else enum exp exp2"
-    " extern false floor for fract fwidth goto half if in inline inout int length log log2 long"
+    " extern false float floor for fract fwidth goto half if in inline inout int length log log2 "
+    "long"
     " main max min mix namespace normalize operator out pow private public register return round"
     " saturate select short sign signed sin sinh sizeof smoothstep sqrt static step struct switch"
     " tan tanh template texture this true trunc typedef uint uniform union unsigned using void"
@@ -50,7 +51,7 @@ static bool is_type(const char *name)
     return has_size && !strchr(name, '_') && is_listed(type_stems, name, stem);
 }
 
-static bool is_reserved(const nf_draft *draft, const char *name)
+bool nf_name_is_reserved(const nf_draft *draft, const char *name)
 {
     const nf_language *language = draft->target->language;
     size_t length = strlen(name);
@@ -125,7 +126,7 @@ void nf_name_reserve(nf_draft *draft, const char *name)
 static const char *claim(nf_draft *draft, const char *name, int scope)
 {
     const char *free = nf_draft_format(draft, "%s", name);
-    if (*free && (is_reserved(draft, free) || nf_name_is_taken(draft, free, scope)))
+    if (*free && (nf_name_is_reserved(draft, free) || nf_name_is_taken(draft, free, scope)))
         free = nf_draft_format(draft, "%s_", name);
     while (*free && nf_name_is_taken(draft, free, scope))
         free = nf_draft_format(draft, "%s_%d_", name, ++draft->renamed);

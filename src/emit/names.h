@@ -20,6 +20,9 @@ const char *nf_name_claim_function(nf_draft *draft, const char *wanted);
 /// Takes a global name just as it is. The text must last as long as the draft.
 void nf_name_reserve(nf_draft *draft, const char *name);
 
+/// Whether the target's language or engine has a use for this word, which must not be empty.
+bool nf_name_is_reserved(const nf_draft *draft, const char *name);
+
 bool nf_name_is_taken(const nf_draft *draft, const char *name, int scope);
 
 /// A user's text as it may stand in any comment or quoted string: at most 80 ASCII letters, digits,

@@ -4,8 +4,9 @@
 
 // Adds a colour that takes up `share` of the pixel.
 vec4 beside(vec4 first, vec4 color, float share) {
-    float total = first.a + color.a * share;
-    return vec4(mix(color.rgb, first.rgb, first.a / max(total, 1e-6)), total);
+    float alpha = first.a + color.a * share;
+    vec3 rgb = mix(color.rgb, first.rgb, first.a / max(alpha, 1e-6));
+    return vec4(rgb, alpha);
 }
 
 vec4 under(vec4 top, vec4 color, float cover) {
@@ -21,9 +22,11 @@ vec4 shaded(vec2 p, float d, float reach, float behind, float edge, float pixel,
             bool has_shadow, float shadow_blur, vec2 shadow_offset, vec4 shadow_color,
             bool has_background, vec4 background_color) {
     float filled = fill(d, edge + softness);
-    vec4 color = vec4(fill_color.rgb, fill_color.a * filled);
+    float border = fill(d - outline_width, edge + softness) - filled;
+    float fill_alpha = fill_color.a * filled;
+    vec4 color = vec4(fill_color.rgb, fill_alpha);
     if (has_outline)
-        color = beside(color, outline_color, fill(d - outline_width, edge + softness) - filled);
+        color = beside(color, outline_color, border);
 
     // An effect of no size fades out, or it would show as a fringe. A glow ends at its size.
     float light = saturate(1.01 * glow(reach - outline_width, glow_size / 4.6) - 0.01);

@@ -33,21 +33,31 @@ static int width_of(const printer *self, nf_node node)
     return nf_graph_width(self->draft->graph, node);
 }
 
-/// A local is named after the function that gave it, or else after its type.
+/// Words in capitals may be an engine's macros.
+static const char *label_of(const printer *self, nf_node node)
+{
+    const char *label = self->draft->graph->nodes.items[node].label;
+    return label && strpbrk(label, "abcdefghijklmnopqrstuvwxyz") ? label : NULL;
+}
+
+/// A local is named as its author named it, or after the function that gave it, or after its type.
 static const char *local_name(printer *self, nf_node node)
 {
-    nf_spelling spelling = nf_draft_spelling(self->draft, node);
-    const char *word = self->values[node].is_truth ? "is" : width_of(self, node) > 1 ? "v" : "s";
-    if (spelling.kind == NF_NODE_CALL) {
-        word = self->draft->graph->functions.items[spelling.detail].name +
-               strlen(self->draft->options.prefix) + 1;
+    nf_draft *draft = self->draft;
+    nf_spelling spelling = nf_draft_spelling(draft, node);
+    const char *word = label_of(self, node);
+    if (!word && spelling.kind == NF_NODE_CALL) {
+        word =
+            draft->graph->functions.items[spelling.detail].name + strlen(draft->options.prefix) + 1;
         word += strncmp(word, "sd_", 3) == 0 || strncmp(word, "op_", 3) == 0 ? 3 : 0;
-        word = nf_draft_format(self->draft, "%s_", word);
     }
-    const char *name = nf_draft_format(self->draft, "%s%d", word, ++self->locals);
-    bool is_safe =
-        spelling.kind != NF_NODE_CALL && !nf_name_is_taken(self->draft, name, self->scope);
-    return is_safe ? name : nf_name_claim(self->draft, name, self->scope);
+    if (word && *word && !nf_name_is_taken(draft, word, self->scope) &&
+        !nf_name_is_reserved(draft, word))
+        return nf_name_claim(draft, word, self->scope);
+    const char *kind = self->values[node].is_truth ? "is" : width_of(self, node) > 1 ? "v" : "s";
+    const char *name =
+        nf_draft_format(draft, word ? "%.40s_%d" : "%s%d", word ? word : kind, ++self->locals);
+    return nf_name_claim(draft, name, self->scope);
 }
 
 static void give_name(printer *self, nf_node node)
@@ -334,7 +344,9 @@ static void print_statements(printer *self, const nf_list *order)
         nf_expression *value = &self->values[nodes[i]];
         *value = spell_node(self, nodes[i], operands);
         scratch->top = mark;
-        if (self->uses[nodes[i]] > 1 && !value->is_free)
+        bool wants_name =
+            self->uses[nodes[i]] > 1 || (self->uses[nodes[i]] && label_of(self, nodes[i]));
+        if (wants_name && !value->is_free)
             give_name(self, nodes[i]);
         if (i + 1 == order->count)
             NF_PUT_FILLED(self->text, "$areturn $b;\n", self->indent,
@@ -440,6 +452,7 @@ void nf_print_body(nf_draft *draft, nf_node root, const char *point, nf_chars *t
     if (!start(&self, draft, &statements))
         return;
     self.point = point;
+    nf_name_reserve(draft, point);
     self.scope = ++draft->walk;
     nf_list order = nf_draft_order(draft, root);
     assign_slots(&self);

@@ -160,6 +160,8 @@ static const char *texture_advice(const nf_draft *draft)
 {
     return draft->shader.texture_count > 0
                ? "// Import each texture with sRGB, compression and mipmaps off, and no resizing.\n"
+                 "// For a 3D one, set Texture Shape to 3D, with the columns and rows in its .json "
+                 "file.\n"
                : "";
 }
 

@@ -91,6 +91,12 @@ const char *nf_graph_keep_text(nf_graph *graph, const char *text)
     return nf_graph_keep(graph, text, strlen(text) + 1);
 }
 
+void nf_graph_label(nf_graph *graph, nf_node node, const char *label)
+{
+    if (nf_graph_width(graph, node) > 0 && !graph->nodes.items[node].label)
+        graph->nodes.items[node].label = nf_graph_keep_text(graph, label);
+}
+
 static bool is_constant(const nf_graph *graph, const nf_vector *value)
 {
     for (int i = 0; i < value->width; i++) {
@@ -133,7 +139,7 @@ nf_node nf_graph_add(nf_graph *graph, nf_vector value, nf_spelling spelling)
     if (!spelling.operands || !NF_GRAPH_RESERVE(graph, nodes) ||
         !nf_table_add(&graph->node_table, hash, added, &program->allocator, &program->error))
         return 0;
-    graph->nodes.items[graph->nodes.count++] = (nf_node_data){value, spelling, scope};
+    graph->nodes.items[graph->nodes.count++] = (nf_node_data){value, spelling, scope, NULL};
     return added;
 }
 

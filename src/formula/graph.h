@@ -33,7 +33,8 @@ typedef struct nf_spelling {
 typedef struct nf_node_data {
     nf_vector value;
     nf_spelling spelling;
-    nf_node scope; ///< The last placeholder that the spelling uses, or 0.
+    nf_node scope;     ///< The last placeholder that the spelling uses, or 0.
+    const char *label; ///< The first name that its author gave it, for printing, or NULL.
 } nf_node_data;
 
 typedef struct nf_named_parameter {
@@ -88,6 +89,9 @@ nf_node nf_graph_add(nf_graph *graph, nf_vector value, nf_spelling spelling);
 /// Copies that last as long as the graph, or NULL with the graph failed.
 void *nf_graph_keep(nf_graph *graph, const void *bytes, size_t size);
 const char *nf_graph_keep_text(nf_graph *graph, const char *text);
+
+/// Copies `label`, unless the node has one. `node` may be 0.
+void nf_graph_label(nf_graph *graph, nf_node node, const char *label);
 
 /// The index of the parameter with this name, or -1.
 int nf_graph_find_parameter(const nf_graph *graph, const char *name);

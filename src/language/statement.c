@@ -1,10 +1,13 @@
 // Running statements: branches become selects, and loops unroll.
+#include "formula/graph.h"
 #include "language/run.h"
 
 static void run_declaration(nf_compiler *c, const nf_statement *statement)
 {
     const nf_declaration *declared = statement->declaration;
     nf_value value = nf_first_value(c, declared, nf_resolve_type(c, declared->type));
+    if (value.type->kind == TYPE_VECTOR)
+        nf_graph_label(c->graph, value.cells[0].node, declared->name->symbol->text);
     c->frame->locals[statement->local] =
         (nf_variable){value.type, nf_slots_new(c, value), declared->qualifiers & QUALIFIER_CONST};
 }
