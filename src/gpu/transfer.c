@@ -4,6 +4,8 @@
 /// A thread's share of a copy.
 enum { COPY_BYTES = 2 << 20 };
 
+enum { PAGE_BYTES = 4096 };
+
 void nf_gpu_write(nf_gpu_task *task, cl_mem buffer, size_t offset, const void *data, size_t bytes)
 {
     nf_gpu *gpu = task->gpu;
@@ -54,6 +56,17 @@ static bool copy_part(void *data, size_t index, nf_arena *scratch)
     return true;
 }
 
+/// The first write to a page of new memory takes longer than the copy to it.
+static bool touch_part(void *data, size_t index, nf_arena *scratch)
+{
+    (void)scratch;
+    const nf_gpu_rows *to = data;
+    size_t end = nf_min_size((index + 1) * COPY_BYTES, to->bytes * to->count);
+    for (size_t at = index * COPY_BYTES; at < end; at += PAGE_BYTES)
+        ((char *)to->first)[at / to->bytes * to->stride + at % to->bytes] = 0;
+    return true;
+}
+
 static piece find_piece(const nf_gpu *gpu, nf_gpu_rows to, size_t index)
 {
     size_t offset = index * NF_GPU_STAGE_BYTES;
@@ -84,6 +97,9 @@ void nf_gpu_read(nf_gpu_task *task, cl_mem buffer, cl_event after, nf_gpu_rows t
     const nf_gpu *gpu = task->gpu;
     size_t pieces = nf_groups(to.bytes * to.count, NF_GPU_STAGE_BYTES);
     cl_event arrival = request(task, buffer, after, find_piece(gpu, to, 0));
+    if (pieces > 1 && nf_gpu_ok(task))
+        nf_parallel_for(task->host, NF_UNREPORTED, nf_groups(to.bytes * to.count, COPY_BYTES),
+                        touch_part, &to, &task->error);
     for (size_t i = 0; arrival; i++) {
         nf_gpu_check(task, gpu->cl.clWaitForEvents(1, &arrival), "sending results");
         gpu->cl.clReleaseEvent(arrival);

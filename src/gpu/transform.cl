@@ -7,6 +7,10 @@
 #define NOWHERE (1 << 29)
 #define FAR 1e15f
 
+/// Candidates that are read at once, where a group has many and where it has few.
+#define LONG_BATCH 16
+#define SHORT_BATCH 4
+
 NF_INLINE int words_in_row(const nf_mask_rows *rows)
 {
     return (rows->width + 31) / 32;
@@ -113,22 +117,28 @@ NF_INLINE bool find_group(const nf_lines *lines, int stride, __global const int 
 
 NF_INLINE float read_square(const nf_lines *lines, __global const float *line, int index)
 {
-    if (lines->tile)
-        index += index < 0 ? lines->length : index >= lines->length ? -lines->length : 0;
+    index += index < 0 ? lines->length : index >= lines->length ? -lines->length : 0;
     return line[index * lines->width];
 }
+
+/// What is known of a group's samples.
+typedef struct solution {
+    float signs[NF_LINE_GROUP], least[NF_LINE_GROUP];
+    int best[NF_LINE_GROUP];
+} solution;
 
 /// Reads the signs of the group's samples, and narrows its candidates to those that could beat each
 /// sample's own square.
 NF_INLINE void start_group(const nf_lines *lines, __global const float *line, int stride,
-                           group *own, float signs[NF_LINE_GROUP], float least[NF_LINE_GROUP])
+                           group *own, solution *found)
 {
     float largest = 0;
 #pragma unroll
     for (int k = 0; k < NF_LINE_GROUP; k++) {
         float square = line[min(own->first + k * stride, lines->length - 1) * lines->width];
-        signs[k] = copysign(1.0f, square);
-        least[k] = INFINITY;
+        found->signs[k] = copysign(1.0f, square);
+        found->least[k] = INFINITY;
+        found->best[k] = 0;
         largest = fmax(largest, fabs(square));
     }
     int reach = fmin(sqrt(largest / lines->weight) + 2, NOWHERE);
@@ -137,10 +147,40 @@ NF_INLINE void start_group(const nf_lines *lines, __global const float *line, in
     own->high = max(min(own->high, last + reach), own->low);
 }
 
-/// A sample of the other sign counts as 0.
-NF_INLINE float offer(const nf_lines *lines, float square, float sign, float steps)
+/// Tries the next `count` candidates. They are all read first, so that the reads overlap.
+NF_INLINE void try_batch(const nf_lines *lines, __global const float *line, int stride, int count,
+                         group *own, solution *found)
 {
-    return fma(steps * lines->weight, steps, fmax(square * sign, 0.0f));
+    float squares[LONG_BATCH];
+#pragma unroll
+    for (int j = 0; j < count; j++)
+        squares[j] = read_square(lines, line, min(own->low + j, own->high));
+#pragma unroll
+    for (int j = 0; j < count; j++) {
+        int i = min(own->low + j, own->high);
+        float first_steps = own->first - i;
+#pragma unroll
+        for (int k = 0; k < NF_LINE_GROUP; k++) {
+            // A sample of the other sign counts as 0.
+            float steps = first_steps + (float)(k * stride);
+            float square =
+                fma(steps * lines->weight, steps, fmax(squares[j] * found->signs[k], 0.0f));
+            found->best[k] = square < found->least[k] ? i : found->best[k];
+            found->least[k] = fmin(square, found->least[k]);
+        }
+    }
+    own->low += count;
+}
+
+NF_INLINE void solve_group(const nf_lines *lines, __global const float *squares, int stride,
+                           group own, solution *found)
+{
+    __global const float *line = squares + own.start;
+    start_group(lines, line, stride, &own, found);
+    while (own.low + 2 * LONG_BATCH <= own.high)
+        try_batch(lines, line, stride, LONG_BATCH, &own, found);
+    while (own.low <= own.high)
+        try_batch(lines, line, stride, SHORT_BATCH, &own, found);
 }
 
 /// Finds the best candidates of every `stride`th sample. A work-item for each group.
@@ -150,26 +190,15 @@ __kernel void narrow_lines(nf_lines lines, int stride, __global const float *squ
     group own;
     if (!find_group(&lines, stride, coarse, &own))
         return;
-    float signs[NF_LINE_GROUP], least[NF_LINE_GROUP];
-    int best[NF_LINE_GROUP] = {0};
-    start_group(&lines, squares + own.start, stride, &own, signs, least);
-#pragma unroll 4
-    for (int i = own.low; i <= own.high; i++) {
-        float square = read_square(&lines, squares + own.start, i), steps = own.first - i;
-#pragma unroll
-        for (int k = 0; k < NF_LINE_GROUP; k++) {
-            float offered = offer(&lines, square, signs[k], steps + (float)(k * stride));
-            best[k] = offered < least[k] ? i : best[k];
-            least[k] = fmin(offered, least[k]);
-        }
-    }
+    solution found;
+    solve_group(&lines, squares, stride, own, &found);
     int count = (lines.length + stride - 1) / stride, first = own.first / stride;
     uint sheet = own.start / (lines.length * lines.width);
     fine += (sheet * count + first) * lines.width + own.start % lines.width;
 #pragma unroll
     for (int k = 0; k < NF_LINE_GROUP; k++)
         if (first + k < count)
-            fine[k * lines.width] = best[k];
+            fine[k * lines.width] = found.best[k];
 }
 
 /// Solves every sample. A work-item for each group.
@@ -179,20 +208,14 @@ __kernel void solve_lines(nf_lines lines, __global const float *squares, __globa
     group own;
     if (!find_group(&lines, 1, coarse, &own))
         return;
-    float signs[NF_LINE_GROUP], least[NF_LINE_GROUP];
-    start_group(&lines, squares + own.start, 1, &own, signs, least);
-#pragma unroll 4
-    for (int i = own.low; i <= own.high; i++) {
-        float square = read_square(&lines, squares + own.start, i), steps = own.first - i;
-#pragma unroll
-        for (int k = 0; k < NF_LINE_GROUP; k++)
-            least[k] = fmin(offer(&lines, square, signs[k], steps + k), least[k]);
-    }
+    solution found;
+    solve_group(&lines, squares, 1, own, &found);
 #pragma unroll
     for (int k = 0; k < NF_LINE_GROUP; k++) {
-        float size = lines.is_last ? fmin(sqrt(least[k]) * lines.scale - lines.inset, lines.longest)
-                                   : least[k];
+        float size = found.least[k];
+        if (lines.is_last)
+            size = fmin(sqrt(size) * lines.scale - lines.inset, lines.longest);
         if (own.first + k < lines.length)
-            results[own.start + (own.first + k) * lines.width] = size * signs[k];
+            results[own.start + (own.first + k) * lines.width] = size * found.signs[k];
     }
 }

@@ -6,7 +6,7 @@
 
 /// In local units. Solids are longer by this at each end, which is more than floats lose in placing
 /// a crossing, so that no sample falls between two that touch.
-#define OVERLAP 0x1p-22f
+#define OVERLAP 0x1p-23f
 
 typedef struct hull {
     const nf_tree *tree;
