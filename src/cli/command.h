@@ -56,6 +56,9 @@ typedef struct request {
     const char *export_folder;
     font_request font;
     int threads; ///< 0: one for each core.
+    bool only_cpu;
+    nf_device_options device_options;
+    nf_device *device; ///< Made from those before the command runs. NULL for the CPU.
     bool devices, all, json, quiet, help;
 } request;
 

@@ -187,8 +187,10 @@ exit_status bake_frames(job *work, const nf_bake_options *typed, json_t **detail
     if (!choose_step(&self))
         return STATUS_USAGE;
     self.shown = job_begin(work, "Baking");
-    self.options.host =
-        (nf_host){.threads = asked->threads, .cancelled = self.shown.cancelled, .user = &self};
+    self.options.host = (nf_host){.threads = asked->threads,
+                                  .device = asked->device,
+                                  .cancelled = self.shown.cancelled,
+                                  .user = &self};
     nf_bake_report baked;
     nf_error error;
     bool done = write_frames(&self, &baked, &error);

@@ -1,5 +1,6 @@
 // nearfield info: what a file holds, and what is wrong with it.
 #include "asset.h"
+#include "devices.h"
 #include "findings.h"
 #include "formula.h"
 #include "image.h"
@@ -248,25 +249,6 @@ static exit_status show_svg(job *work)
         printf("  area       %g\n", outline.area);
     }
     print_problems(&found);
-    return STATUS_DONE;
-}
-
-static exit_status show_devices(job *work)
-{
-    if (work->asked->input) {
-        COMPLAIN("info takes --devices or an INPUT, not both");
-        return STATUS_USAGE;
-    }
-    exit_status status = job_choose_device(work);
-    if (status != STATUS_DONE)
-        return status;
-    if (work->asked->json)
-        return report_print(work, &info_command,
-                            json_pack("{s:[{s:s, s:s, s:i}]}", "devices", "name", "cpu",
-                                      "instruction_set", work->instruction_set, "cores",
-                                      nf_host_threads(NULL)));
-    printf("cpu: %s, %s kernels\n", phrase_count((size_t)nf_host_threads(NULL), "core").text,
-           work->instruction_set);
     return STATUS_DONE;
 }
 

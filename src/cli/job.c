@@ -52,6 +52,7 @@ exit_status job_load(job *work)
     const request *asked = work->asked;
     nf_load_options options = asked->load;
     options.host.threads = asked->threads;
+    options.host.device = asked->device;
     if (!settle_image_options(asked, &options.image))
         return STATUS_USAGE;
     double start = system_seconds();
@@ -88,6 +89,7 @@ nf_host job_begin(job *work, const char *label)
     system_hold_interrupts();
     bool shows_bar = !work->asked->quiet && system_has_terminal();
     return (nf_host){.threads = work->asked->threads,
+                     .device = work->asked->device,
                      .progress = shows_bar ? progress_update : NULL,
                      .cancelled = is_cancelled,
                      .user = &work->bar};

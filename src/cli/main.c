@@ -53,6 +53,16 @@ static exit_status help_with(const char *name)
     return STATUS_DONE;
 }
 
+static exit_status run_on_device(const command *chosen, request *asked)
+{
+    nf_error error;
+    if (!asked->only_cpu && !(asked->device = nf_device_create(&asked->device_options, &error)))
+        return complain_of(&error);
+    exit_status status = chosen->run(asked);
+    nf_device_free(asked->device);
+    return status;
+}
+
 /// `words` has at least one, and ends with NULL.
 static exit_status run(char *const *words)
 {
@@ -68,7 +78,7 @@ static exit_status run(char *const *words)
     request asked;
     if (!chosen || !parse_arguments(chosen, words + 1, &asked))
         return STATUS_USAGE;
-    return asked.help ? help_with(chosen->name) : chosen->run(&asked);
+    return asked.help ? help_with(chosen->name) : run_on_device(chosen, &asked);
 }
 
 int main(int argc, char **argv)

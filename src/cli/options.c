@@ -17,16 +17,25 @@ static bool read_threads(request *asked, argument given)
 
 static bool read_device(request *asked, argument given)
 {
-    (void)asked;
-    if (strcmp(given.text, "gpu") == 0 || strncmp(given.text, "opencl", strlen("opencl")) == 0)
-        return REFUSE("--device %s: this build has no GPU path; use --device cpu", given.text);
-    int index;
-    return read_choice(given, &index);
+    static const char prefix[] = "opencl:";
+    asked->only_cpu = strcmp(given.text, "cpu") == 0;
+    asked->device_options.choice = strcmp(given.text, "gpu") == 0 ? NF_DEVICE_GPU : NF_DEVICE_AUTO;
+    double index;
+    if (strncmp(given.text, prefix, strlen(prefix)) == 0 &&
+        scan_numbers(given.text + strlen(prefix), &index, 1) == 1 &&
+        is_whole(index, 0, NF_MAX_DEVICES - 1))
+        asked->device_options = (nf_device_options){NF_DEVICE_OPENCL, .index = (int)index};
+    return asked->only_cpu || asked->device_options.choice != NF_DEVICE_AUTO ||
+           strcmp(given.text, "auto") == 0 ||
+           refuse_value(given, "auto, cpu, gpu, or a device of 'info --devices' such as opencl:0");
 }
 
 const option general_options[] = {
     {"--threads", NULL, "N", "Threads to use (0, the default: one for each core)", read_threads, 0},
-    {"--device", NULL, "auto|cpu", "Where to compute", read_device, 0},
+    {"--device", NULL, "auto|cpu|gpu|opencl:N",
+     "Where to compute. auto: on a GPU if there is one and\n"
+     "the job repays its start (auto)",
+     read_device, 0},
     {"--json", NULL, NULL, "Print a report on standard output", NULL, offsetof(request, json)},
     {"--quiet", "-q", NULL, "Print no progress, summary or warning", NULL,
      offsetof(request, quiet)},

@@ -54,10 +54,15 @@ exit_status report_print(const job *work, const command *chosen, json_t *details
     const request *asked = work->asked;
     json_t *heading = json_pack("{s:s, s:o*}", "command", chosen->name, "input",
                                 asked->input ? report_path(asked->input) : NULL);
-    json_t *seconds = json_pack("{s:f, s:f, s:f}", "load", work->seconds.load, "compute",
-                                work->seconds.compute, "write", work->seconds.write);
+    nf_device_report card =
+        asked->device ? nf_device_describe(asked->device) : (nf_device_report){0};
+    json_t *seconds = json_pack("{s:f, s:f, s:f, s:o*}", "load", work->seconds.load, "compute",
+                                work->seconds.compute, "write", work->seconds.write, "kernels",
+                                card.jobs ? json_real(card.kernel_seconds) : NULL);
     json_t *ending = json_pack(
-        "{s:s, s:s, s:i, s:o}", "device", "cpu", "instruction_set", work->instruction_set,
+        "{s:o, s:o*, s:s, s:i, s:o}", "device",
+        card.jobs ? json_sprintf("opencl:%d", card.info.index) : json_string("cpu"), "device_name",
+        card.jobs ? report_path(card.info.name) : NULL, "instruction_set", work->instruction_set,
         "threads", nf_host_threads(&(nf_host){.threads = asked->threads}), "seconds", seconds);
     json_t *report = report_merge(report_merge(heading, details), ending);
     if (!report) {

@@ -69,9 +69,9 @@ def test_a_volume_with_no_surface(nearfield, bounds, problem):
     assert problem in nearfield("info", "out.npy").stdout
 
 
-def test_devices(nearfield):
+def test_devices(nearfield, tmp_path):
     options = {
-        "env": {"NEARFIELD_ISA": "baseline"},
+        "env": {"NEARFIELD_ISA": "baseline", "OCL_ICD_VENDORS": str(tmp_path)},
         "preexec_fn": lambda: os.sched_setaffinity(0, [min(os.sched_getaffinity(0))]),
     }
     assert nearfield("info", "--devices", **options).stdout == "cpu: 1 core, baseline kernels\n"
