@@ -1,0 +1,264 @@
+// Triangles from quads, and fewer of them by collapsing edges.
+//
+// A vertex slides onto a neighbour if that keeps it in the planes of all its triangles. So it moves
+// freely on a flat face, along a straight crease or down a cylinder, and never off a corner.
+#include "surface/net.h"
+
+#include "surface/colors.h"
+
+enum {
+    MOST_NEIGHBOURS = 24, // Larger fans make slivers, and slow everything that meets them.
+    POLL_INTERVAL = 1 << 16,
+};
+
+/// In cells. An edge this short collapses whatever the planes say.
+#define SPECK 0.002f
+
+/// A collapse makes no triangle worse than this, unless it was so before: see `quality`.
+#define LEAST_QUALITY 0.02f
+
+static inline void subtract(const float a[3], const float b[3], float result[3])
+{
+    for (int axis = 0; axis < 3; axis++)
+        result[axis] = a[axis] - b[axis];
+}
+
+/// Twice the area seen along `normal`, over the squares of the two sides that meet at `tip`.
+/// It is at most a half, and negative for a triangle that faces the other way.
+static inline float quality(const float tip[3], const float next[3], const float last[3],
+                            const float normal[3])
+{
+    float a[3], b[3];
+    subtract(next, tip, a);
+    subtract(last, tip, b);
+    float cross[3] = {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2],
+                      a[0] * b[1] - a[1] * b[0]};
+    return nf_dot_floats(cross, normal) / (nf_dot_floats(a, a) + nf_dot_floats(b, b) + 1e-20f);
+}
+
+/// That of the worse triangle, if the quad is cut from corner `from`.
+static inline float cut_quality(const float *const at[4], int from, const float normal[3])
+{
+    float one = quality(at[from], at[from + 1], at[from + 2], normal);
+    float other = quality(at[from], at[from + 2], at[(from + 3) % 4], normal);
+    return one < other ? one : other;
+}
+
+void nf_net_add_quad(const nf_net *net, uint32_t index, const uint32_t quad[4],
+                     const float normal[3], uint32_t color)
+{
+    const float *at[4];
+    for (int i = 0; i < 4; i++)
+        at[i] = net->vertices[quad[i]].at;
+    // The margin keeps rounding from choosing, so that the cuts of a regular patch all run one way.
+    uint32_t from = cut_quality(at, 1, normal) > cut_quality(at, 0, normal) + 0.01f;
+    for (uint32_t half = 0; half < 2; half++) {
+        net->triangles[index + half] = (nf_net_triangle){
+            .vertices = {quad[from], quad[from + half + 1], quad[(from + half + 2) % 4]},
+            .normal = {normal[0], normal[1], normal[2]},
+            .color = color};
+        nf_net_link(net, index + half);
+    }
+}
+
+/// The triangles around a vertex, in no order.
+typedef struct fan {
+    uint32_t centre;
+    int count;
+    uint32_t corners[MOST_NEIGHBOURS];
+    nf_net_triangle *triangles[MOST_NEIGHBOURS];
+    uint32_t next[MOST_NEIGHBOURS], last[MOST_NEIGHBOURS]; ///< Each triangle's other vertices.
+} fan;
+
+typedef struct thinning {
+    nf_net net;
+    float tolerance;
+    uint32_t *queue; ///< A ring, with room for each vertex once.
+    uint32_t front, length;
+} thinning;
+
+/// Drops the triangles that are gone from the vertex's list. False if too many are left.
+static inline bool gather(const nf_net *net, uint32_t centre, fan *around)
+{
+    int count = 0;
+    for (uint32_t *link = &net->vertices[centre].first_corner; *link != NF_NET_NONE;) {
+        nf_net_triangle *triangle = &net->triangles[*link / 4];
+        uint32_t corner = *link % 4;
+        if (triangle->vertices[0] == NF_NET_NONE) {
+            *link = triangle->next_corners[corner];
+            continue;
+        }
+        if (count == MOST_NEIGHBOURS)
+            return false;
+        around->corners[count] = *link;
+        around->triangles[count] = triangle;
+        around->next[count] = triangle->vertices[9 >> 2 * corner & 3];   // 1, 2, 0
+        around->last[count++] = triangle->vertices[18 >> 2 * corner & 3]; // 2, 0, 1
+        link = &triangle->next_corners[corner];
+    }
+    around->centre = centre;
+    around->count = count;
+    return true;
+}
+
+/// Whether the colours would be smeared over longer triangles without this vertex.
+static bool holds_colors(const nf_net *net, const fan *around)
+{
+    for (int i = 0; i < around->count; i++) {
+        const nf_net_triangle *triangle = around->triangles[i];
+        if (net->vertices[around->next[i]].flags & NF_VERTEX_BLENDS)
+            return true;
+        for (int k = 0; k < i && triangle->color != around->triangles[i - 1]->color; k++)
+            if (!nf_colors_alike(triangle->color, around->triangles[k]->color) &&
+                nf_dot_floats(triangle->normal, around->triangles[k]->normal) > NF_SAME_SIDE)
+                return true;
+    }
+    return false;
+}
+
+static inline bool stays_in_planes(const fan *around, const float move[3], float tolerance)
+{
+    for (int i = 0; i < around->count; i++)
+        if (!(fabsf(nf_dot_floats(around->triangles[i]->normal, move)) < tolerance))
+            return false;
+    return true;
+}
+
+static bool keeps_shapes(const nf_net *net, const fan *around, uint32_t target)
+{
+    const nf_net_vertex *vertices = net->vertices;
+    for (int i = 0; i < around->count; i++) {
+        if (around->next[i] == target || around->last[i] == target)
+            continue;
+        const float *next = vertices[around->next[i]].at, *last = vertices[around->last[i]].at;
+        const float *normal = around->triangles[i]->normal;
+        float after = quality(vertices[target].at, next, last, normal);
+        if (after < LEAST_QUALITY &&
+            after < quality(vertices[around->centre].at, next, last, normal) - 1e-5f)
+            return false;
+    }
+    return true;
+}
+
+/// The link condition: the two share no neighbour but the two beside their edge.
+static bool stays_manifold(const fan *around, const fan *target)
+{
+    int shared = 0;
+    for (int i = 0; i < around->count; i++)
+        for (int k = 0; k < target->count; k++)
+            shared += around->next[i] == target->next[k];
+    return shared == 2 && around->count + target->count > 6; // A tetrahedron would go flat.
+}
+
+static void enqueue(thinning *work, uint32_t vertex)
+{
+    uint32_t place = work->front + work->length++, room = work->net.vertex_count;
+    work->queue[place < room ? place : place - room] = vertex;
+}
+
+static void collapse(thinning *work, const fan *around, uint32_t target)
+{
+    nf_net_vertex *vertices = work->net.vertices;
+    for (int i = 0; i < around->count; i++) {
+        nf_net_triangle *triangle = around->triangles[i];
+        uint32_t corner = around->corners[i], neighbour = around->next[i];
+        if (neighbour == target || around->last[i] == target) {
+            triangle->vertices[0] = NF_NET_NONE;
+        } else {
+            triangle->vertices[corner % 4] = target;
+            triangle->next_corners[corner % 4] = vertices[target].first_corner;
+            vertices[target].first_corner = corner;
+        }
+        if (!(vertices[neighbour].flags & (NF_VERTEX_IS_DUE | NF_VERTEX_IS_SHARED)))
+            enqueue(work, neighbour);
+        vertices[neighbour].flags |= NF_VERTEX_IS_DUE;
+    }
+    vertices[target].flags |= NF_VERTEX_RESTS;
+    vertices[around->centre].flags = NF_VERTEX_IS_GONE;
+}
+
+/// Sets the squared length of each edge that may collapse, and else infinity. Returns how many.
+static int measure_edges(const thinning *work, const fan *around, float *lengths)
+{
+    const nf_net_vertex *vertices = work->net.vertices, *centre = &vertices[around->centre];
+    const float *one = around->triangles[0]->normal;
+    const float *other = around->triangles[around->count / 2]->normal;
+    int count = 0;
+    for (int i = 0; i < around->count; i++) {
+        float move[3];
+        subtract(vertices[around->next[i]].at, centre->at, move);
+        float length = nf_dot_floats(move, move);
+        // Two of the planes turn down nearly all edges of a curved surface.
+        bool may = (length < SPECK * SPECK) | ((fabsf(nf_dot_floats(one, move)) < work->tolerance) &
+                                               (fabsf(nf_dot_floats(other, move)) < work->tolerance));
+        lengths[i] = may ? length : INFINITY;
+        count += may;
+    }
+    return count;
+}
+
+static int take_shortest(float *lengths, int count, float *length)
+{
+    int best = 0;
+    for (int i = 1; i < count; i++)
+        best = lengths[i] < lengths[best] ? i : best;
+    *length = lengths[best];
+    lengths[best] = INFINITY;
+    return best;
+}
+
+static void try_to_remove(thinning *work, uint32_t index)
+{
+    const nf_net *net = &work->net;
+    nf_net_vertex *vertex = &net->vertices[index];
+    fan around, beyond;
+    float lengths[MOST_NEIGHBOURS];
+    if (!gather(net, index, &around) || around.count < 3)
+        return;
+    int candidates = measure_edges(work, &around, lengths);
+    bool is_held = candidates > 0 && around.triangles[0]->color &&
+                   (vertex->flags & NF_VERTEX_BLENDS || holds_colors(net, &around));
+    for (; candidates > 0; candidates--) {
+        float length, move[3];
+        uint32_t target = around.next[take_shortest(lengths, around.count, &length)];
+        subtract(net->vertices[target].at, vertex->at, move);
+        bool is_speck = length < SPECK * SPECK;
+        if (!is_speck && (is_held || !stays_in_planes(&around, move, work->tolerance)))
+            continue;
+        if (net->vertices[target].flags & NF_VERTEX_IS_SHARED) {
+            vertex->flags |= NF_VERTEX_WAITS;
+        } else if ((is_speck || keeps_shapes(net, &around, target)) &&
+                   gather(net, target, &beyond) &&
+                   around.count + beyond.count - 4 <= MOST_NEIGHBOURS &&
+                   stays_manifold(&around, &beyond)) {
+            collapse(work, &around, target);
+            return;
+        }
+    }
+}
+
+bool nf_net_thin(const nf_net *net, float tolerance, const nf_host *host, nf_arena *scratch)
+{
+    thinning work = {.net = *net, .tolerance = tolerance};
+    work.queue = nf_arena_take(scratch, net->vertex_count, sizeof *work.queue);
+    if (!work.queue)
+        return false;
+    for (uint32_t i = 0; i < net->vertex_count; i++)
+        if ((net->vertices[i].flags & (NF_VERTEX_IS_DUE | NF_VERTEX_IS_SHARED)) == NF_VERTEX_IS_DUE)
+            enqueue(&work, i);
+    for (size_t turn = 1; work.length > 0; turn++) {
+        if (host && turn % POLL_INTERVAL == 0 && !nf_host_continues(host, scratch->error))
+            return false;
+        uint32_t index = work.queue[work.front], *flags = &net->vertices[index].flags;
+        work.front = work.front + 1 < net->vertex_count ? work.front + 1 : 0;
+        work.length--;
+        if (*flags & NF_VERTEX_RESTS) { // Until the others have had a turn, so that all grow evenly.
+            *flags &= ~(uint32_t)NF_VERTEX_RESTS;
+            enqueue(&work, index);
+        } else {
+            *flags &= ~(uint32_t)NF_VERTEX_IS_DUE;
+            try_to_remove(&work, index);
+        }
+    }
+    return true;
+}
