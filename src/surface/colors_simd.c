@@ -2,7 +2,6 @@
 
 #include "portable/prelude.h"
 
-#include "portable/common.h"
 #include "portable/shade.h"
 
 /// What is not a number counts as 0.

@@ -104,15 +104,10 @@ static inline bool gather(const nf_net *net, uint32_t centre, fan *around)
 /// Whether the colours would be smeared over longer triangles without this vertex.
 static bool holds_colors(const nf_net *net, const fan *around)
 {
-    for (int i = 0; i < around->count; i++) {
-        const nf_net_triangle *triangle = around->triangles[i];
-        if (net->vertices[around->next[i]].flags & NF_VERTEX_BLENDS)
+    for (int i = 0; i < around->count; i++)
+        if (net->vertices[around->next[i]].flags & NF_VERTEX_BLENDS ||
+            !nf_colors_alike(around->triangles[i]->color, around->triangles[0]->color))
             return true;
-        for (int k = 0; k < i && triangle->color != around->triangles[i - 1]->color; k++)
-            if (!nf_colors_alike(triangle->color, around->triangles[k]->color) &&
-                nf_dot_floats(triangle->normal, around->triangles[k]->normal) > NF_SAME_SIDE)
-                return true;
-    }
     return false;
 }
 

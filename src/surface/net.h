@@ -7,14 +7,11 @@
 /// Ends a list of corners, and marks a triangle that is gone.
 #define NF_NET_NONE UINT32_MAX
 
-/// Normals with a lesser cosine between them, about 35 degrees, are on two sides of a sharp edge.
-#define NF_SAME_SIDE 0.82f
-
 enum {
     NF_VERTEX_IS_SHARED = 1, ///< Some of its triangles are not in this net.
     NF_VERTEX_IS_DUE = 2,    ///< It may be removable, and has yet to be tried.
     NF_VERTEX_IS_GONE = 4,
-    NF_VERTEX_BLENDS = 8, ///< The colour changes across it, other than at a sharp edge.
+    NF_VERTEX_BLENDS = 8, ///< The colour changes across it.
     NF_VERTEX_RESTS = 16, ///< It has just taken another's triangles.
     NF_VERTEX_WAITS = 32, ///< It might have gone onto a neighbour, had that not been shared.
 };

@@ -5,12 +5,15 @@
 
 enum { LOOK_AHEAD = 16 };
 
+/// Keeps the sides of the cubes off round coordinates, where vertices gather.
+#define PHASE 0.381966
+
 /// Two cubes may share one, which at worst moves a vertex by a grain for nothing.
 static inline uint64_t hash_cube(const float position[3], double scale)
 {
     uint64_t hash = 0;
     for (int axis = 0; axis < 3; axis++)
-        hash = ((hash ^ hash >> 29) + (uint64_t)(int64_t)(position[axis] * scale)) *
+        hash = ((hash ^ hash >> 29) + (uint64_t)(int64_t)(position[axis] * scale + PHASE)) *
                UINT64_C(0x9E3779B97F4A7C15);
     return hash;
 }

@@ -101,8 +101,7 @@ static bool blends(const nf_crossing *const *loop, int count)
 {
     for (int i = 1; i < count; i++)
         for (int k = 0; k < i; k++)
-            if (!nf_colors_alike(loop[i]->color, loop[k]->color) &&
-                nf_dot_floats(loop[i]->normal, loop[k]->normal) > NF_SAME_SIDE)
+            if (!nf_colors_alike(loop[i]->color, loop[k]->color))
                 return true;
     return false;
 }

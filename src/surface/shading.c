@@ -11,6 +11,9 @@ enum { RUN = 8192, MOST_SIDES = 8 };
 /// Positions in one cube of this many cells a side count as the same.
 #define GRAIN 0.001
 
+/// Normals with a lesser cosine between them, about 35 degrees, are on two sides of a sharp edge.
+#define SAME_SIDE 0.82f
+
 typedef struct side {
     const float *first_normal;
     float normal[3];  ///< Weighted by area, so that a large flat face stays flat to its rim.
@@ -43,7 +46,7 @@ static uint32_t run_end(size_t index, uint32_t count)
 static inline int find_side(const shading *work, side *sides, int *count, const float *normal)
 {
     for (int i = 0; i < *count; i++)
-        if (!work->splits || nf_dot_floats(sides[i].first_normal, normal) > NF_SAME_SIDE)
+        if (!work->splits || nf_dot_floats(sides[i].first_normal, normal) > SAME_SIDE)
             return i;
     if (*count == MOST_SIDES)
         return 0;

@@ -1,0 +1,179 @@
+// nearfield mesh: a field to triangles, voxels or a contour.
+#include "asset.h"
+#include "bake.h"
+#include "findings.h"
+#include "formula.h"
+#include "image.h"
+#include "options.h"
+#include "report.h"
+#include "values.h"
+
+static bool read_offset(request *asked, argument given)
+{
+    return scan_numbers(given.text, &asked->extract.offset, 1) == 1 ||
+           refuse_value(given, "a distance, such as 0.05 or -0.05");
+}
+
+static bool read_tolerance(request *asked, argument given)
+{
+    double *cells = &asked->extract.tolerance;
+    asked->has_tolerance = true;
+    return (scan_numbers(given.text, cells, 1) == 1 && *cells >= 0 && *cells <= 1) ||
+           refuse_value(given, "a number of cells from 0 to 1, such as 0.05");
+}
+
+static bool read_normals(request *asked, argument given)
+{
+    int index;
+    if (!read_choice(given, &index))
+        return false;
+    asked->extract.normals = index == 0 ? NF_NORMALS_SHARP : NF_NORMALS_SMOOTH;
+    return true;
+}
+
+static const option output_options[] = {
+    {"--output", "-o", "OUT",
+     "Triangles: .glb, .obj, .stl or .ply. Voxels: .vox, or\n"
+     "a .npy mask. A 2D contour: .svg",
+     read_output, 0},
+    {"--offset", NULL, "DISTANCE",
+     "Grow the shape by this much, in INPUT's units, or\n"
+     "shrink it if negative (0)",
+     read_offset, 0},
+    {"--tolerance", NULL, "CELLS",
+     "Remove each vertex that shapes the surface by less\n"
+     "than this; 0 keeps them all (0.002; .svg: 0.02)",
+     read_tolerance, 0},
+    {"--normals", NULL, "sharp|smooth",
+     "sharp: a normal for each side of an edge. smooth: one\n"
+     "vertex at each position (sharp; .ply: smooth)",
+     read_normals, 0},
+    {"--no-keep-thin", NULL, NULL, "Let a mesh's walls fall between the samples", NULL,
+     offsetof(request, no_keep_thin)},
+    {0},
+};
+
+static phrase phrase_contents(const nf_extract_report *made)
+{
+    phrase contents;
+    if (made->loops > 0)
+        snprintf(contents.text, sizeof contents.text, "%.40s, %.40s",
+                 phrase_count(made->loops, "loop").text,
+                 phrase_count(made->vertices, "point").text);
+    else
+        contents = made->voxels > 0 ? phrase_count(made->voxels, "voxel")
+                                    : phrase_count(made->triangles, "triangle");
+    return contents;
+}
+
+static void print_summary(const job *work, const nf_extract_report *made, const findings *found)
+{
+    const int *size = made->layout.size;
+    phrase cells = phrase_numbers((double[]){size[0], size[1], size[2]},
+                                  nf_layout_dimension(&made->layout), " x ", 9);
+    print_line(stderr, "Wrote %s (%s from %s cells, %s) in %s", work->asked->output,
+               phrase_contents(made).text, cells.text, phrase_bytes(made->file_bytes).text,
+               job_duration(work).text);
+    print_asset_choices(work, stderr);
+    for (int i = 0; i < found->count; i++)
+        print_line(stderr, "  %s", found->lines[i]);
+    if (made->is_capped)
+        print_line(stderr, "  The shape reaches the bounds, and is closed flat there");
+}
+
+static json_t *describe(const job *work, const nf_extract_report *made, const findings *found)
+{
+    const nf_layout *layout = &made->layout;
+    int dimension = nf_layout_dimension(layout);
+    json_t *size = json_pack(dimension == 2 ? "[ii]" : "[iii]", layout->size[0], layout->size[1],
+                             layout->size[2]);
+    json_t *counts =
+        made->voxels > 0
+            ? json_pack("{s:I}", "voxels", (json_int_t)made->voxels)
+            : json_pack("{s:I, s:I, s:b}", made->loops > 0 ? "loops" : "triangles",
+                        (json_int_t)(made->loops + made->triangles), "vertices",
+                        (json_int_t)made->vertices, "capped", made->is_capped);
+    json_t *mesh = nf_field_is_mesh(work->field)
+                       ? report_merge(report_findings(found), report_asset(work, false))
+                       : NULL;
+    return report_merge(counts, json_pack("{s:o, s:o, s:[o], s:I, s:o*}", "size", size, "bounds",
+                                          report_box(layout->bounds, dimension), "files",
+                                          report_path(work->asked->output), "bytes",
+                                          (json_int_t)made->file_bytes, "mesh", mesh));
+}
+
+static exit_status extract(job *work, nf_extract_options options)
+{
+    const request *asked = work->asked;
+    nf_extract_report made;
+    nf_error error;
+    options.grid.host = job_begin(work, "Meshing");
+    bool done = nf_extract_to_file(work->field, &options, asked->output, &made, &error);
+    job_end(work);
+    if (!done)
+        return complain_of_bake(asked, &error);
+    work->seconds.compute = made.compute_seconds;
+    work->seconds.write = made.write_seconds;
+
+    const nf_image_info *image = nf_field_image(work->field);
+    if (!asked->quiet && image && image_problem(image))
+        COMPLAIN("warning: %s: %s", asked->input, image_problem(image));
+    findings found = {0};
+    if (nf_field_is_mesh(work->field) && (asked->json || !asked->quiet))
+        found = find_in_mesh(work->field, &made.layout, options.grid.keep_thin);
+    if (job_wants_summary(work))
+        print_summary(work, &made, &found);
+    return asked->json ? report_print(work, &mesh_command, describe(work, &made, &found))
+                       : STATUS_DONE;
+}
+
+static exit_status run(const request *asked)
+{
+    if (!require_path(&mesh_command, asked->input, "an INPUT") ||
+        !require_path(&mesh_command, asked->output, "an output") ||
+        !require_distinct(asked->output, asked->input, "the input"))
+        return STATUS_USAGE;
+    nf_extract_options options = asked->extract;
+    options.grid = asked->bake;
+    options.grid.keep_thin = !asked->no_keep_thin;
+    if (!asked->has_tolerance)
+        options.tolerance = NF_TOLERANCE_AUTO;
+    nf_error error;
+    if (!nf_extract_check(&options, &error) || !nf_check_geometry_output(asked->output, &error))
+        return complain_of_bake(asked, &error);
+
+    nf_geometry geometry = nf_geometry_of_path(asked->output);
+    job work = {.asked = asked,
+                .dimension = geometry == NF_GEOMETRY_TRIANGLES ? 3
+                             : geometry == NF_GEOMETRY_CONTOUR ? 2
+                                                               : 0};
+    exit_status status = job_load(&work);
+    if (status == STATUS_DONE)
+        status = extract(&work, options);
+    job_free(&work);
+    return status;
+}
+
+static const option_group groups[] = {
+    {"Output", output_options},   {"Grid", grid_options},
+    {"Input", input_options},     {"Meshes", asset_options},
+    {"Formula", formula_options}, {"Images", image_options},
+    {"General", general_options}, {0},
+};
+
+const command mesh_command = {
+    .name = "mesh",
+    .summary = "Turn any field into a watertight mesh, voxels or a contour",
+    .usage = "INPUT -o OUT",
+    .description =
+        "Writes INPUT's surface as closed, manifold triangles that keep sharp edges, with\n"
+        "normals and a formula's colours; its inside as voxels; or a 2D field's contour.\n"
+        "A dirty mesh comes out watertight. Where the shape leaves the bounds it is\n"
+        "closed flat. A contour's --res is 1024. Defaults are in parentheses.\n",
+    .examples = "  nearfield mesh still_life.glsl -o still_life.glb --res 256\n"
+                "  nearfield mesh knot.obj -o fat.stl --offset 0.05\n"
+                "  nearfield mesh knot.obj -o knot.vox --res 64\n"
+                "  nearfield mesh paw.svg -o sticker.svg --offset 2\n",
+    .groups = groups,
+    .run = run,
+};
