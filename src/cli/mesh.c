@@ -170,10 +170,10 @@ const command mesh_command = {
         "normals and a formula's colours; its inside as voxels; or a 2D field's contour.\n"
         "A dirty mesh comes out watertight. Where the shape leaves the bounds it is\n"
         "closed flat. A contour's --res is 1024. Defaults are in parentheses.\n",
-    .examples = "  nearfield mesh still_life.glsl -o still_life.glb --res 256\n"
+    .examples = "  nearfield mesh examples/still_life.glsl -o still_life.glb --res 256\n"
                 "  nearfield mesh knot.obj -o fat.stl --offset 0.05\n"
                 "  nearfield mesh knot.obj -o knot.vox --res 64\n"
-                "  nearfield mesh paw.svg -o sticker.svg --offset 2\n",
+                "  nearfield mesh examples/paw.svg -o sticker.svg --offset 2\n",
     .groups = groups,
     .run = run,
 };

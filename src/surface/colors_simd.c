@@ -7,7 +7,7 @@
 /// What is not a number counts as 0.
 NF_INLINE lanes gather(const float *values, size_t stride, size_t count)
 {
-    lanes result = lanes_zero();
+    lanes result = lanes_splat(0);
     for (size_t lane = 0; lane < count; lane++)
         result[lane] = isfinite(values[lane * stride]) ? values[lane * stride] : 0;
     return result;
