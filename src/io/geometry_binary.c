@@ -86,7 +86,8 @@ static bool write_slabs(nf_geometry_file *file, const nf_voxels *voxels, int lay
         if (!nf_voxels_read(voxels, first, size, mask, NULL, file->host, file->error))
             return false;
         for (int i = 0; i < size[axis]; i++) {
-            nf_buffer_add(&file->buffer, mask + cells * (axis == 2 ? i : size[axis] - 1 - i), cells);
+            nf_buffer_add(&file->buffer, mask + cells * (axis == 2 ? i : size[axis] - 1 - i),
+                          cells);
             if (!nf_geometry_drain(file))
                 return false;
         }

@@ -57,7 +57,7 @@ static json_t *describe_accessors(const nf_isosurface *surface)
         "bufferView", INDICES, "componentType", UNSIGNED_INT, "count",
         (json_int_t)surface->triangle_count * 3, "type", "SCALAR", //
         "bufferView", POSITIONS, "componentType", FLOAT, "count", count, "type", "VEC3", "min",
-        box.min[0], box.min[1], box.min[2], "max", box.max[0], box.max[1], box.max[2],    //
+        box.min[0], box.min[1], box.min[2], "max", box.max[0], box.max[1], box.max[2], //
         "bufferView", NORMALS, "componentType", FLOAT, "count", count, "type", "VEC3", //
         "bufferView", COLORS, "componentType", UNSIGNED_SHORT, "count", count, "type", "VEC4",
         "normalized", true);

@@ -23,9 +23,9 @@ bool NF_KERNEL(nf_sample_colors)(const nf_field *field, const nf_point *points, 
 {
     nf_arena_mark mark = scratch->top;
     float *values = nf_arena_take(scratch, count, 3 * sizeof *values);
-    if (!values || (field->attribute && count > 0 &&
-                    !nf_field_sample_attribute(field, (nf_batch){points, count, values, NULL},
-                                               scratch)))
+    if (!values ||
+        (field->attribute && count > 0 &&
+         !nf_field_sample_attribute(field, (nf_batch){points, count, values, NULL}, scratch)))
         return false;
     for (size_t i = 0; i < count; i += LANE_COUNT) {
         size_t used = nf_min_size(LANE_COUNT, count - i);

@@ -103,7 +103,8 @@ static bool advance(search *edge, float value, const double gradient[3], bool ha
     bool has_plane = length > 0 && length < DBL_MAX && fabsf(value) < 1e6 * length;
     double scale = has_plane ? 1 / length : 0;
     float height = has_plane ? (float)(value * scale) : 0;
-    float slope = has_plane ? (float)(gradient[crossing->axis] * scale) * direction_of(crossing) : 0;
+    float slope =
+        has_plane ? (float)(gradient[crossing->axis] * scale) * direction_of(crossing) : 0;
     if (slope > 0 && (is_outside || !edge->has_outer_plane)) {
         for (int axis = 0; axis < 3; axis++)
             crossing->normal[axis] = (float)(gradient[axis] * scale);
@@ -225,9 +226,10 @@ bool nf_locate_crossings(const nf_cell_block *block, nf_crossings all, nf_arena 
     const nf_field *field = block->signs->field;
     const nf_layout *own = nf_field_own_layout(field);
     bool is_solid = block->dimension == 3;
-    bool done = run_searches(block, open, all.count, room, scratch) &&
-                (!is_solid || !own || blur_normals(block, all, own, room, scratch)) &&
-                (!is_solid || !field->attribute || color_crossings(block, all, room.points, scratch));
+    bool done =
+        run_searches(block, open, all.count, room, scratch) &&
+        (!is_solid || !own || blur_normals(block, all, own, room, scratch)) &&
+        (!is_solid || !field->attribute || color_crossings(block, all, room.points, scratch));
     scratch->top = mark;
     return done;
 }

@@ -20,7 +20,7 @@ typedef struct nf_cell_block {
 typedef struct nf_crossing {
     uint8_t start[3], axis; ///< The edge: its lower sample, and its direction.
     bool rises;             ///< That sample is the one inside.
-    bool is_seam; ///< See pieces.h.
+    bool is_seam;           ///< See pieces.h.
     float point[3];         ///< Local. On the surface, and very near the edge.
     float normal[3];        ///< Of length 1, in lattice coordinates.
     uint32_t color;         ///< See nf_sample_colors. 0 for a field without an attribute.

@@ -4,11 +4,12 @@
 // freely on a flat face, along a straight crease or down a cylinder, and never off a corner.
 #include "surface/net.h"
 
+#include "base/list.h"
 #include "surface/colors.h"
 
 enum {
     MOST_NEIGHBOURS = 24, // Larger fans make slivers, and slow everything that meets them.
-    POLL_INTERVAL = 1 << 16,
+    RUN = 1 << 16, // Items in a share of work, or between two polls of the host.
 };
 
 /// In cells. An edge this short collapses whatever the planes say.
@@ -16,6 +17,12 @@ enum {
 
 /// A collapse makes no triangle worse than this, unless it was so before: see `quality`.
 #define LEAST_QUALITY 0.02f
+
+/// A triangle of less quality faces inwards, or has no area to speak of.
+#define FOLDED 1e-5f
+
+/// In cells: how far the surface may move to be rid of a triangle that faces inwards.
+#define MOST_UNFOLDING 0.4f
 
 static inline void subtract(const float a[3], const float b[3], float result[3])
 {
@@ -92,7 +99,7 @@ static inline bool gather(const nf_net *net, uint32_t centre, fan *around)
             return false;
         around->corners[count] = *link;
         around->triangles[count] = triangle;
-        around->next[count] = triangle->vertices[9 >> 2 * corner & 3];   // 1, 2, 0
+        around->next[count] = triangle->vertices[9 >> 2 * corner & 3];    // 1, 2, 0
         around->last[count++] = triangle->vertices[18 >> 2 * corner & 3]; // 2, 0, 1
         link = &triangle->next_corners[corner];
     }
@@ -135,14 +142,33 @@ static bool keeps_shapes(const nf_net *net, const fan *around, uint32_t target)
     return true;
 }
 
-/// The link condition: the two share no neighbour but the two beside their edge.
-static bool stays_manifold(const fan *around, const fan *target)
+/// By the link condition: the two share no neighbour but the two beside their edge.
+static bool stays_manifold(const nf_net *net, const fan *around, uint32_t target)
 {
-    int shared = 0;
+    fan beyond;
+    if (!gather(net, target, &beyond))
+        return false;
+    int shared = 0, neighbours = around->count + beyond.count - 4;
     for (int i = 0; i < around->count; i++)
-        for (int k = 0; k < target->count; k++)
-            shared += around->next[i] == target->next[k];
-    return shared == 2 && around->count + target->count > 6; // A tetrahedron would go flat.
+        for (int k = 0; k < beyond.count; k++)
+            shared += around->next[i] == beyond.next[k];
+    return shared == 2 && neighbours >= 3 && neighbours <= MOST_NEIGHBOURS;
+}
+
+static void collapse(const nf_net *net, const fan *around, uint32_t target)
+{
+    for (int i = 0; i < around->count; i++) {
+        nf_net_triangle *triangle = around->triangles[i];
+        uint32_t corner = around->corners[i];
+        if (around->next[i] == target || around->last[i] == target) {
+            triangle->vertices[0] = NF_NET_NONE;
+        } else {
+            triangle->vertices[corner % 4] = target;
+            triangle->next_corners[corner % 4] = net->vertices[target].first_corner;
+            net->vertices[target].first_corner = corner;
+        }
+    }
+    net->vertices[around->centre].flags = NF_VERTEX_IS_GONE;
 }
 
 static void enqueue(thinning *work, uint32_t vertex)
@@ -151,25 +177,14 @@ static void enqueue(thinning *work, uint32_t vertex)
     work->queue[place < room ? place : place - room] = vertex;
 }
 
-static void collapse(thinning *work, const fan *around, uint32_t target)
+static void wake_neighbours(thinning *work, const fan *around)
 {
-    nf_net_vertex *vertices = work->net.vertices;
     for (int i = 0; i < around->count; i++) {
-        nf_net_triangle *triangle = around->triangles[i];
-        uint32_t corner = around->corners[i], neighbour = around->next[i];
-        if (neighbour == target || around->last[i] == target) {
-            triangle->vertices[0] = NF_NET_NONE;
-        } else {
-            triangle->vertices[corner % 4] = target;
-            triangle->next_corners[corner % 4] = vertices[target].first_corner;
-            vertices[target].first_corner = corner;
-        }
-        if (!(vertices[neighbour].flags & (NF_VERTEX_IS_DUE | NF_VERTEX_IS_SHARED)))
-            enqueue(work, neighbour);
-        vertices[neighbour].flags |= NF_VERTEX_IS_DUE;
+        uint32_t *flags = &work->net.vertices[around->next[i]].flags;
+        if (!(*flags & (NF_VERTEX_IS_DUE | NF_VERTEX_IS_SHARED)))
+            enqueue(work, around->next[i]);
+        *flags |= NF_VERTEX_IS_DUE;
     }
-    vertices[target].flags |= NF_VERTEX_RESTS;
-    vertices[around->centre].flags = NF_VERTEX_IS_GONE;
 }
 
 /// Sets the squared length of each edge that may collapse, and else infinity. Returns how many.
@@ -184,8 +199,9 @@ static int measure_edges(const thinning *work, const fan *around, float *lengths
         subtract(vertices[around->next[i]].at, centre->at, move);
         float length = nf_dot_floats(move, move);
         // Two of the planes turn down nearly all edges of a curved surface.
-        bool may = (length < SPECK * SPECK) | ((fabsf(nf_dot_floats(one, move)) < work->tolerance) &
-                                               (fabsf(nf_dot_floats(other, move)) < work->tolerance));
+        bool may =
+            (length < SPECK * SPECK) | ((fabsf(nf_dot_floats(one, move)) < work->tolerance) &
+                                        (fabsf(nf_dot_floats(other, move)) < work->tolerance));
         lengths[i] = may ? length : INFINITY;
         count += may;
     }
@@ -206,7 +222,7 @@ static void try_to_remove(thinning *work, uint32_t index)
 {
     const nf_net *net = &work->net;
     nf_net_vertex *vertex = &net->vertices[index];
-    fan around, beyond;
+    fan around;
     float lengths[MOST_NEIGHBOURS];
     if (!gather(net, index, &around) || around.count < 3)
         return;
@@ -223,10 +239,10 @@ static void try_to_remove(thinning *work, uint32_t index)
         if (net->vertices[target].flags & NF_VERTEX_IS_SHARED) {
             vertex->flags |= NF_VERTEX_WAITS;
         } else if ((is_speck || keeps_shapes(net, &around, target)) &&
-                   gather(net, target, &beyond) &&
-                   around.count + beyond.count - 4 <= MOST_NEIGHBOURS &&
-                   stays_manifold(&around, &beyond)) {
-            collapse(work, &around, target);
+                   stays_manifold(net, &around, target)) {
+            collapse(net, &around, target);
+            wake_neighbours(work, &around);
+            net->vertices[target].flags |= NF_VERTEX_RESTS;
             return;
         }
     }
@@ -242,18 +258,96 @@ bool nf_net_thin(const nf_net *net, float tolerance, const nf_host *host, nf_are
         if ((net->vertices[i].flags & (NF_VERTEX_IS_DUE | NF_VERTEX_IS_SHARED)) == NF_VERTEX_IS_DUE)
             enqueue(&work, i);
     for (size_t turn = 1; work.length > 0; turn++) {
-        if (host && turn % POLL_INTERVAL == 0 && !nf_host_continues(host, scratch->error))
+        if (host && turn % RUN == 0 && !nf_host_continues(host, scratch->error))
             return false;
         uint32_t index = work.queue[work.front], *flags = &net->vertices[index].flags;
         work.front = work.front + 1 < net->vertex_count ? work.front + 1 : 0;
         work.length--;
-        if (*flags & NF_VERTEX_RESTS) { // Until the others have had a turn, so that all grow evenly.
+        if (*flags &
+            NF_VERTEX_RESTS) { // Until the others have had a turn, so that all grow evenly.
             *flags &= ~(uint32_t)NF_VERTEX_RESTS;
             enqueue(&work, index);
         } else {
             *flags &= ~(uint32_t)NF_VERTEX_IS_DUE;
             try_to_remove(&work, index);
         }
+    }
+    return true;
+}
+
+/// How far the surface would move, or infinity if a triangle would newly face inwards or this one
+/// would go on doing so.
+static float unfolding_cost(const nf_net *net, const fan *around, uint32_t target,
+                            const nf_net_triangle *folded)
+{
+    const float *from = net->vertices[around->centre].at, *to = net->vertices[target].at;
+    float move[3], cost = 0;
+    subtract(to, from, move);
+    for (int i = 0; i < around->count; i++) {
+        const float *next = net->vertices[around->next[i]].at;
+        const float *last = net->vertices[around->last[i]].at;
+        const float *normal = around->triangles[i]->normal;
+        if (around->next[i] != target && around->last[i] != target &&
+            quality(to, next, last, normal) < FOLDED &&
+            (around->triangles[i] == folded || quality(from, next, last, normal) >= FOLDED))
+            return INFINITY;
+        float height = fabsf(nf_dot_floats(normal, move));
+        cost = height > cost ? height : cost;
+    }
+    return cost;
+}
+
+static void unfold(const nf_net *net, const nf_net_triangle *folded)
+{
+    fan fans[3], *best = NULL;
+    uint32_t target = 0;
+    float least = MOST_UNFOLDING;
+    for (fan *around = fans; around < fans + 3; around++) {
+        if (!gather(net, folded->vertices[around - fans], around))
+            continue;
+        for (int i = 0; i < around->count; i++) {
+            float cost = unfolding_cost(net, around, around->next[i], folded);
+            if (cost < least && stays_manifold(net, around, around->next[i])) {
+                least = cost;
+                best = around;
+                target = around->next[i];
+            }
+        }
+    }
+    if (best)
+        collapse(net, best, target);
+}
+
+static bool is_folded(const nf_net *net, const nf_net_triangle *triangle)
+{
+    const uint32_t *at = triangle->vertices;
+    return at[0] != NF_NET_NONE && quality(net->vertices[at[0]].at, net->vertices[at[1]].at,
+                                           net->vertices[at[2]].at, triangle->normal) < FOLDED;
+}
+
+static bool find_folds(void *data, size_t index, nf_list *found, nf_arena *scratch)
+{
+    (void)scratch;
+    const nf_net *net = data;
+    for (size_t i = index * RUN; i < nf_min_size((index + 1) * RUN, net->triangle_count); i++)
+        if (is_folded(net, &net->triangles[i]))
+            NF_PUSH(found, &(uint32_t){(uint32_t)i});
+    return true;
+}
+
+bool nf_net_unfold(nf_net *net, const nf_host *host, nf_arena *scratch)
+{
+    nf_list folds = NF_LIST(uint32_t, scratch);
+    if (!nf_parallel_collect(host, nf_groups(net->triangle_count, RUN), find_folds, net, &folds))
+        return false;
+    // Undoing one fold can make way for undoing the next.
+    for (size_t turn = 0; turn < 2 * folds.count; turn++) {
+        const nf_net_triangle *triangle =
+            &net->triangles[((const uint32_t *)folds.items)[turn % folds.count]];
+        if (turn % RUN == 0 && !nf_host_continues(host, scratch->error))
+            return false;
+        if (is_folded(net, triangle))
+            unfold(net, triangle);
     }
     return true;
 }

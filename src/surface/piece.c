@@ -300,5 +300,6 @@ bool nf_piece_build(const nf_surface_pieces *pieces, nf_surface_piece *piece, nf
             nf_locate_crossings(&work.block, work.crossings, scratch) &&
             add_vertices(&work, scratch) && check_strays(&work, scratch) &&
             add_triangles(&work, scratch) &&
-            nf_net_thin(&work.net, pieces->tolerance, NULL, scratch) && keep(&work, piece, scratch));
+            nf_net_thin(&work.net, pieces->tolerance, NULL, scratch) &&
+            keep(&work, piece, scratch));
 }

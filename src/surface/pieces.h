@@ -19,8 +19,8 @@ typedef struct nf_surface_piece {
     int block[3];
     nf_net net; ///< Thinned, and not linked. One allocation, which starts with the vertices.
     uint32_t first_vertex, first_triangle, first_seam; ///< Counted through all the pieces.
-    nf_crossing *seams;       ///< One allocation with `shared`.
-    nf_shared_vertex *shared; ///< In the order of their cells.
+    nf_crossing *seams;                                ///< One allocation with `shared`.
+    nf_shared_vertex *shared;                          ///< In the order of their cells.
     uint32_t seam_count, shared_count;
 } nf_surface_piece;
 

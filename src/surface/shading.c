@@ -16,7 +16,7 @@ enum { RUN = 8192, MOST_SIDES = 8 };
 
 typedef struct side {
     const float *first_normal;
-    float normal[3];  ///< Weighted by area, so that a large flat face stays flat to its rim.
+    float normal[3]; ///< Weighted by area, so that a large flat face stays flat to its rim.
     int color[3], count;
 } side;
 
@@ -29,9 +29,9 @@ typedef struct shading {
     nf_net net;
     const nf_signs *signs;
     bool splits;
-    float *areas;     ///< Of each triangle.
-    uint8_t *counts;  ///< Of each vertex's sides; 0 if it is gone.
-    run *runs;        ///< And one more, for the totals.
+    float *areas;    ///< Of each triangle.
+    uint8_t *counts; ///< Of each vertex's sides; 0 if it is gone.
+    run *runs;       ///< And one more, for the totals.
     const double *origin;
     uint32_t *originals, *indices, *colors;
     float *positions, *normals;

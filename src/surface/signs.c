@@ -187,7 +187,8 @@ static bool find_all(nf_signs *signs, const nf_field *field, const nf_extract_op
         nf_field_fit(field, &signs->layout, options->grid.keep_thin, host, &signs->store);
     if (!signs->field || !nf_isa_choose(&signs->isa, error) ||
         !(signs->full = nf_arena_take(&signs->store, 1, sizeof *signs->full)) ||
-        !(signs->bricks = nf_arena_take(&signs->store, nf_signs_count_bricks(signs), sizeof(void *))))
+        !(signs->bricks =
+              nf_arena_take(&signs->store, nf_signs_count_bricks(signs), sizeof(void *))))
         return false;
     memset(signs->full, 0xFF, sizeof *signs->full);
     memset((void *)signs->bricks, 0, nf_signs_count_bricks(signs) * sizeof(void *));
