@@ -142,7 +142,8 @@ bool nf_extract_to_file(const nf_field *field, const nf_extract_options *options
     nf_buffer_free(&file->buffer);
     if (!nf_outputs_finish(&file->output, 1, whole, error))
         return false;
-    nf_sidecar_remove(&file->output, &file->host->allocator);
+    nf_sidecar_remove(file->output.path.text, &file->host->allocator);
+    nf_sidecar_remove(file->output.target.text, &file->host->allocator);
     work.report.file_bytes = file->output.size;
     work.report.write_seconds = nf_system_seconds() - work.start - work.report.compute_seconds;
     if (report)

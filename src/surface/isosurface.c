@@ -39,7 +39,8 @@ static bool build_net(const nf_signs *signs, const nf_extract_options *options, 
                 nf_pieces_join(&pieces, net, host, scratch);
     nf_pieces_clear(&pieces);
     nf_arena_mark mark = scratch->top;
-    done = done && nf_net_thin(net, (float)options->tolerance, host, scratch) && nf_net_unfold(net, host, scratch);
+    done = done && nf_net_thin(net, (float)options->tolerance, host, scratch) &&
+           nf_net_unfold(net, host, scratch);
     scratch->top = mark;
     return done;
 }

@@ -9,7 +9,7 @@
 
 enum {
     MOST_NEIGHBOURS = 24, // Larger fans make slivers, and slow everything that meets them.
-    RUN = 1 << 16, // Items in a share of work, or between two polls of the host.
+    RUN = 1 << 16,        // Items in a share of work, or between two polls of the host.
 };
 
 /// In cells. An edge this short collapses whatever the planes say.

@@ -65,8 +65,9 @@ void nf_net_add_quad(const nf_net *net, uint32_t index, const uint32_t quad[4],
 /// A manifold stays one. `tolerance` is in cells. `host` is polled, unless it is NULL.
 bool nf_net_thin(const nf_net *net, float tolerance, const nf_host *host, nf_arena *scratch);
 
-/// Collapses an edge beside each triangle that faces inwards, where that helps and moves the surface
-/// little. They come from vertices that left their cells for a crease, and passed each other.
+/// Collapses an edge beside each triangle that faces inwards, where that helps and moves the
+/// surface little. They come from vertices that left their cells for a crease, and passed each
+/// other.
 bool nf_net_unfold(nf_net *net, const nf_host *host, nf_arena *scratch);
 
 #endif

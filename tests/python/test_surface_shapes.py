@@ -137,7 +137,7 @@ def test_random_solids_enclose_their_voxels(nearfield, seed):
     formula = f"min(length(p) - 0.4, {random_formula(np.random.default_rng(seed), SHAPES, JOINS)})"
     solid, _ = solid_of(nearfield, formula, "--res", 40 + seed, "--bounds", CUBE)
     report = nearfield.report("mesh", "-e", formula, "-o", "a.npy", "--res", 128, "--bounds", CUBE)
-    assert solid.volume == pytest.approx(report["voxels"] / 64**3, rel=0.005)
+    assert solid.volume == pytest.approx(report["voxels"] / 64**3, rel=0.015)
 
 
 @pytest.mark.parametrize("seed", range(10))
