@@ -41,7 +41,9 @@ def blobs() -> Formula:
 
     ball = step("sub", step.length(point()), size(0.2, 0.35))
     x, y, z = point()
-    ring = step("sub", step.length([step("sub", step.length([x, z]), size(0.2, 0.3)), y]), size(0.05, 0.1))
+    ring = step(
+        "sub", step.length([step("sub", step.length([x, z]), size(0.2, 0.3)), y]), size(0.05, 0.1)
+    )
     for shape in (ball, ring):
         step.blend(shape, BLEND)
     return step.formula()

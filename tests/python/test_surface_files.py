@@ -56,7 +56,9 @@ def test_normals_and_colours(nearfield, scene, kind):
 
 
 def test_a_material_gets_a_colour_and_a_plain_field_none(nearfield):
-    nearfield("mesh", "-e", "vec2(length(p) - 1.0, p.x > 0.0 ? 1.0 : 2.0)", "-o", "a.ply", "--res", 16)
+    nearfield(
+        "mesh", "-e", "vec2(length(p) - 1.0, p.x > 0.0 ? 1.0 : 2.0)", "-o", "a.ply", "--res", 16
+    )
     mesh = load_whole(nearfield.folder / "a.ply")
     left, right = (mesh.visual.vertex_colors[side * mesh.vertices[:, 0] > 0.3] for side in (-1, 1))
     assert (left == left[0]).all() and (right == right[0]).all() and (left[0] != right[0]).any()
@@ -77,7 +79,10 @@ def test_a_mesh_far_from_the_origin_keeps_its_precision(nearfield, kind):
     box = trimesh.creation.box([1, 2, 3]).apply_translation([1e6 + 0.123, 0, -2e6])
     write_obj(nearfield.folder / "far.obj", box.vertices, box.faces)
     nearfield("mesh", "far.obj", "-o", f"out.{kind}", "--res", 32)
-    assert gaps(box.vertices, trimesh.load_mesh(nearfield.folder / f"out.{kind}").vertices).max() < 1e-3
+    assert (
+        gaps(box.vertices, trimesh.load_mesh(nearfield.folder / f"out.{kind}").vertices).max()
+        < 1e-3
+    )
     assert "floats cannot" in nearfield.fails("mesh", "far.obj", "-o", "out.stl", status=2)
 
 
@@ -153,7 +158,9 @@ def test_a_contour_keeps_corners_and_holes(nearfield, resolution):
     shape = shapely.Polygon(
         [(0, 0), (10, 1), (5, 4), (9, 9), (1, 8)], [[(2, 2), (2.5, 6), (4, 6.2), (3.5, 2.1)]]
     )
-    rings = "".join(f"M{' '.join(f'{x},{y}' for x, y in ring.coords)}Z" for ring in shapely.get_rings(shape))
+    rings = "".join(
+        f"M{' '.join(f'{x},{y}' for x, y in ring.coords)}Z" for ring in shapely.get_rings(shape)
+    )
     (nearfield.folder / "in.svg").write_text(
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="-2 -1 14 12"><path d="{rings}"/></svg>'
     )

@@ -163,7 +163,9 @@ def test_a_field_with_jumps_and_no_slope_is_manifold(nearfield):
 @pytest.mark.parametrize("offset", [0.5, -0.25])
 def test_an_offset_grows_and_shrinks_a_mesh(nearfield, offset):
     box = write_obj(nearfield.folder / "box.obj")
-    assert not nearfield.report("mesh", box, "-o", "o.ply", "--offset", offset, "--res", 64)["capped"]
+    assert not nearfield.report("mesh", box, "-o", "o.ply", "--offset", offset, "--res", 64)[
+        "capped"
+    ]
     rounded = 8 + 28 * offset + 7 * np.pi * offset**2 + 4 / 3 * np.pi * offset**3  # Steiner's.
     volume = rounded if offset > 0 else 3.5 * 1.5 * 0.5
     assert read_solid(nearfield.folder / "o.ply").volume == pytest.approx(volume, rel=2e-3)
