@@ -21,8 +21,8 @@ BLOBS, BLEND = 6, 0.2
 MB = 10**6
 
 METHOD = (
-    "surface: the cube from -1 to 1, to vertices, normals and triangles in memory. Nearfield's time "
-    "is the compute time that a new `nearfield mesh` process reports. The peer is the formula "
+    "surface: the cube from -1 to 1, to vertices, normals and triangles in memory. Nearfield's "
+    "time is the compute time that a new `nearfield mesh` reports. The peer is the formula "
     "cases' gcc sampler, then `marching_cubes`, which has one thread. Memory is the command's peak "
     "resident set, writing .glb; four times the resolution has 16 times the surface and 64 times "
     "the volume."

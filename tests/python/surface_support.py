@@ -28,7 +28,9 @@ def read_solid(path):
     assert np.isfinite(loaded.vertices).all()
     positions, merged = np.unique(loaded.vertices, axis=0, return_inverse=True)
     solid = trimesh.Trimesh(positions, merged.ravel()[loaded.faces], process=False)
-    assert solid.is_watertight and solid.is_winding_consistent and solid.volume > 0
+    assert solid.is_watertight
+    assert solid.is_winding_consistent
+    assert solid.volume > 0
     assert count_fans(np.array(solid.faces)) == len(positions)
     mesh = manifold3d.Mesh64(positions, np.array(solid.faces, dtype=np.uint64))
     assert manifold3d.Manifold(mesh).status() == manifold3d.Error.NoError
@@ -82,7 +84,8 @@ def read_vox(path):
         elif name == "XYZI":
             models.append(np.frombuffer(body, "u1", offset=4).reshape(-1, 4))
             assert struct.unpack_from("<i", body) == (len(models[-1]),)
-            assert (models[-1][:, :3] < sizes[-1]).all() and models[-1][:, 3].all()
+            assert (models[-1][:, :3] < sizes[-1]).all()
+            assert models[-1][:, 3].all()
         elif name == "RGBA":
             palette = np.frombuffer(body, "u1").reshape(256, 4)
         elif name.startswith("n"):

@@ -61,7 +61,9 @@ def test_a_material_gets_a_colour_and_a_plain_field_none(nearfield):
     )
     mesh = load_whole(nearfield.folder / "a.ply")
     left, right = (mesh.visual.vertex_colors[side * mesh.vertices[:, 0] > 0.3] for side in (-1, 1))
-    assert (left == left[0]).all() and (right == right[0]).all() and (left[0] != right[0]).any()
+    assert (left == left[0]).all()
+    assert (right == right[0]).all()
+    assert (left[0] != right[0]).any()
     nearfield("mesh", "-e", "sd_sphere(p, 1.0)", "-o", "b.ply", "--res", 16)
     assert b"red" not in (nearfield.folder / "b.ply").read_bytes()[:400]
 
@@ -125,14 +127,17 @@ def test_voxels(nearfield, scene, size):
     grid = "--res", ",".join(map(str, size)), "--bounds", "-1,-1,-1,1,1,1"
     assert nearfield.report("mesh", scene, "-o", "a.npy", *grid)["voxels"] == solid.sum()
     mask = np.load(nearfield.folder / "a.npy")
-    assert mask.dtype == bool and np.array_equal(mask, solid)
+    assert mask.dtype == bool
+    assert np.array_equal(mask, solid)
 
     nearfield("mesh", scene, "-o", "a.vox", *grid)
     places, colors, sizes = read_vox(nearfield.folder / "a.vox")
-    assert np.max(sizes) <= 256 and len(np.unique(places, axis=0)) == len(places) == solid.sum()
+    assert np.max(sizes) <= 256
+    assert len(np.unique(places, axis=0)) == len(places) == solid.sum()
     # The file's z is up and its y points away. The grid stands on the ground, about the origin.
     cells = size[2] - 1 - (places[:, 1] + size[2] // 2), places[:, 2], places[:, 0] + size[0] // 2
-    assert np.min(cells) >= 0 and solid[cells].all()
+    assert np.min(cells) >= 0
+    assert solid[cells].all()
     assert np.array_equal(colors, paint_at(centres[cells]))
 
 
@@ -149,7 +154,8 @@ def test_a_mask_has_its_top_row_first_and_no_stale_sidecar(nearfield):
     nearfield("bake", *grid, "-o", "a.npy")
     inside = np.load(nearfield.folder / "a.npy") < 0
     nearfield("mesh", *grid, "-o", "a.npy")
-    assert np.array_equal(np.load(nearfield.folder / "a.npy"), inside) and inside[:25].any()
+    assert np.array_equal(np.load(nearfield.folder / "a.npy"), inside)
+    assert inside[:25].any()
     assert not (nearfield.folder / "a.npy.json").exists()
 
 

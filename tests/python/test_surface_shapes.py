@@ -114,7 +114,8 @@ def test_a_surface_that_leaves_the_bounds_is_capped(nearfield, formula, volume, 
     assert nearfield.report("mesh", "-o", "out.stl", *options)["capped"]
     solid = read_solid(nearfield.folder / "out.stl")
     assert solid.volume == pytest.approx(volume, rel=1e-4)
-    assert np.abs(solid.vertices).max() == 1 and len(solid.faces) <= 16
+    assert np.abs(solid.vertices).max() == 1
+    assert len(solid.faces) <= 16
 
 
 SHAPES = ["sd_box({0}, {1})", "sd_torus({0}, {1}.x, {1}.y)", "(length({0} / {1}) - 1.0)"]
@@ -192,7 +193,8 @@ def test_a_wall_thinner_than_a_cell_is_kept_whole(nearfield):
     plate.export(nearfield.folder / "plate.stl")
     nearfield("mesh", "plate.stl", "-o", "out.stl", "--res", 32)
     solid = read_solid(nearfield.folder / "out.stl")
-    assert (solid.body_count, solid.euler_number) == (1, 2) and solid.area > 8
+    assert (solid.body_count, solid.euler_number) == (1, 2)
+    assert solid.area > 8
 
 
 def test_the_shared_dirty_meshes_come_out_watertight(nearfield, shared_data):
