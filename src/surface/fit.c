@@ -129,18 +129,24 @@ static nf_point kept_in_cell(const fitting *work, nf_point point, const int cell
     return nf_between(work->middle, point, share_in_cell(work, point, cell));
 }
 
+static nf_fitted strayed(nf_point point, nf_point fallback)
+{
+    return (nf_fitted){.point = point, .has_strayed = true, .fallback = fallback};
+}
+
 nf_fitted nf_fit_vertex(const nf_crossing *const *loop, int count, const int cell[3], int dimension)
 {
     fitting work = {.loop = loop, .count = count};
+    double share = 1.0 / count;
     for (int i = 0; i < count; i++) {
-        work.middle = nf_step(work.middle, nf_point_of(loop[i]->point), 1.0 / count);
+        work.middle = nf_step(work.middle, nf_point_of(loop[i]->point), share);
         work.normal = nf_step(work.normal, normal_at(&work, i), 1);
     }
     work.normal = nf_unit(work.normal);
     double least;
     nf_point on_face = fit_face(&work, &least), feature;
     if (least > ONE_FACE)
-        return (nf_fitted){.point = on_face};
+        return (nf_fitted){.point = on_face, .is_smooth = true, .normal = work.normal};
 
     nf_fitted plain = {.point = kept_in_cell(&work, on_face, cell)};
     nf_point crease = find_crease(&work, &least);
@@ -150,14 +156,14 @@ nf_fitted nf_fit_vertex(const nf_crossing *const *loop, int count, const int cel
         return (nf_fitted){.point = feature};
     double distance = nf_point_distance(feature, work.middle);
     if (least >= SHARP)
-        return distance < 1 ? (nf_fitted){feature, true, plain.point} : plain;
+        return distance < 1 ? strayed(feature, plain.point) : plain;
 
     nf_point on_crease = feature;
     fit_feature(&work, crease, false, &on_crease);
     nf_point fallback = kept_in_cell(&work, on_crease, cell);
     if (distance < nf_vertex_reach(dimension))
-        return (nf_fitted){feature, true, fallback};
+        return strayed(feature, fallback);
     if (nf_point_distance(on_crease, work.middle) < nf_vertex_reach(dimension))
-        return (nf_fitted){on_crease, true, fallback};
+        return strayed(on_crease, fallback);
     return (nf_fitted){.point = fallback};
 }

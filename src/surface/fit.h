@@ -11,6 +11,8 @@ typedef struct nf_fitted {
     /// that such a point is on the surface, and else take `fallback`.
     bool has_strayed;
     nf_point fallback;
+    bool is_smooth;  ///< All the normals are close to their mean,
+    nf_point normal; ///< which is this.
 } nf_fitted;
 
 /// How far a vertex may lie from its crossings, in cells.

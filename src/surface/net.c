@@ -24,20 +24,14 @@ enum {
 /// In cells: how far the surface may move to be rid of a triangle that faces inwards.
 #define MOST_UNFOLDING 0.4f
 
-static inline void subtract(const float a[3], const float b[3], float result[3])
-{
-    for (int axis = 0; axis < 3; axis++)
-        result[axis] = a[axis] - b[axis];
-}
-
 /// Twice the area seen along `normal`, over the squares of the two sides that meet at `tip`.
 /// It is at most a half, and negative for a triangle that faces the other way.
 static inline float quality(const float tip[3], const float next[3], const float last[3],
                             const float normal[3])
 {
     float a[3], b[3];
-    subtract(next, tip, a);
-    subtract(last, tip, b);
+    nf_subtract_floats(next, tip, a);
+    nf_subtract_floats(last, tip, b);
     float cross[3] = {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2],
                       a[0] * b[1] - a[1] * b[0]};
     return nf_dot_floats(cross, normal) / (nf_dot_floats(a, a) + nf_dot_floats(b, b) + 1e-20f);
@@ -51,21 +45,27 @@ static inline float cut_quality(const float *const at[4], int from, const float 
     return one < other ? one : other;
 }
 
-void nf_net_add_quad(const nf_net *net, uint32_t index, const uint32_t quad[4],
-                     const float normal[3], uint32_t color)
+static inline void add_triangle(nf_net *net, uint32_t a, uint32_t b, uint32_t c,
+                                const float normal[3], uint32_t color)
 {
+    if (a == b || b == c || c == a)
+        return;
+    net->triangles[net->triangle_count] = (nf_net_triangle){
+        .vertices = {a, b, c}, .normal = {normal[0], normal[1], normal[2]}, .color = color};
+    nf_net_link(net, net->triangle_count++);
+}
+
+void nf_net_add_quad(nf_net *net, const uint32_t quad[4], const float normal[3], uint32_t color)
+{
+    if ((quad[0] == quad[1] && quad[2] == quad[3]) || (quad[1] == quad[2] && quad[3] == quad[0]))
+        return;
     const float *at[4];
     for (int i = 0; i < 4; i++)
         at[i] = net->vertices[quad[i]].at;
     // The margin keeps rounding from choosing, so that the cuts of a regular patch all run one way.
     uint32_t from = cut_quality(at, 1, normal) > cut_quality(at, 0, normal) + 0.01f;
-    for (uint32_t half = 0; half < 2; half++) {
-        net->triangles[index + half] = (nf_net_triangle){
-            .vertices = {quad[from], quad[from + half + 1], quad[(from + half + 2) % 4]},
-            .normal = {normal[0], normal[1], normal[2]},
-            .color = color};
-        nf_net_link(net, index + half);
-    }
+    add_triangle(net, quad[from], quad[from + 1], quad[from + 2], normal, color);
+    add_triangle(net, quad[from], quad[from + 2], quad[(from + 3) % 4], normal, color);
 }
 
 /// The triangles around a vertex, in no order.
@@ -160,6 +160,7 @@ static void collapse(const nf_net *net, const fan *around, uint32_t target)
     for (int i = 0; i < around->count; i++) {
         nf_net_triangle *triangle = around->triangles[i];
         uint32_t corner = around->corners[i];
+        net->vertices[around->next[i]].flags &= ~(uint32_t)NF_VERTEX_IS_SHADED;
         if (around->next[i] == target || around->last[i] == target) {
             triangle->vertices[0] = NF_NET_NONE;
         } else {
@@ -196,7 +197,7 @@ static int measure_edges(const thinning *work, const fan *around, float *lengths
     int count = 0;
     for (int i = 0; i < around->count; i++) {
         float move[3];
-        subtract(vertices[around->next[i]].at, centre->at, move);
+        nf_subtract_floats(vertices[around->next[i]].at, centre->at, move);
         float length = nf_dot_floats(move, move);
         // Two of the planes turn down nearly all edges of a curved surface.
         bool may =
@@ -232,7 +233,7 @@ static void try_to_remove(thinning *work, uint32_t index)
     for (; candidates > 0; candidates--) {
         float length, move[3];
         uint32_t target = around.next[take_shortest(lengths, around.count, &length)];
-        subtract(net->vertices[target].at, vertex->at, move);
+        nf_subtract_floats(net->vertices[target].at, vertex->at, move);
         bool is_speck = length < SPECK * SPECK;
         if (!is_speck && (is_held || !stays_in_planes(&around, move, work->tolerance)))
             continue;
@@ -282,7 +283,7 @@ static float unfolding_cost(const nf_net *net, const fan *around, uint32_t targe
 {
     const float *from = net->vertices[around->centre].at, *to = net->vertices[target].at;
     float move[3], cost = 0;
-    subtract(to, from, move);
+    nf_subtract_floats(to, from, move);
     for (int i = 0; i < around->count; i++) {
         const float *next = net->vertices[around->next[i]].at;
         const float *last = net->vertices[around->last[i]].at;

@@ -11,15 +11,18 @@ enum {
     NF_VERTEX_IS_SHARED = 1, ///< Some of its triangles are not in this net.
     NF_VERTEX_IS_DUE = 2,    ///< It may be removable, and has yet to be tried.
     NF_VERTEX_IS_GONE = 4,
-    NF_VERTEX_BLENDS = 8, ///< The colour changes across it.
-    NF_VERTEX_RESTS = 16, ///< It has just taken another's triangles.
-    NF_VERTEX_WAITS = 32, ///< It might have gone onto a neighbour, had that not been shared.
+    NF_VERTEX_BLENDS = 8,     ///< The colour changes across it.
+    NF_VERTEX_RESTS = 16,     ///< It has just taken another's triangles.
+    NF_VERTEX_WAITS = 32,     ///< It might have gone onto a neighbour, had that not been shared.
+    NF_VERTEX_IS_SHADED = 64, ///< It is on no sharp edge, and has its normal and colour already.
 };
 
 typedef struct nf_net_vertex {
     float at[3];
     uint32_t first_corner; ///< 4 * triangle + corner. The list may hold triangles that are gone.
     uint32_t flags;
+    float normal[3];
+    uint32_t color;
 } nf_net_vertex;
 
 typedef struct nf_net_triangle {
@@ -57,9 +60,15 @@ static inline float nf_dot_floats(const float a[3], const float b[3])
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
-/// Writes and links the two triangles from `index` on, for a quad that runs anticlockwise.
-void nf_net_add_quad(const nf_net *net, uint32_t index, const uint32_t quad[4],
-                     const float normal[3], uint32_t color);
+static inline void nf_subtract_floats(const float a[3], const float b[3], float result[3])
+{
+    for (int axis = 0; axis < 3; axis++)
+        result[axis] = a[axis] - b[axis];
+}
+
+/// Appends and links the triangles of a quad that runs anticlockwise: two, or fewer if neighbouring
+/// corners are one vertex.
+void nf_net_add_quad(nf_net *net, const uint32_t quad[4], const float normal[3], uint32_t color);
 
 /// Removes what it can of the vertices that are due and not shared, and then of their neighbours.
 /// A manifold stays one. `tolerance` is in cells. `host` is polled, unless it is NULL.

@@ -1,7 +1,6 @@
 #include "surface/pieces.h"
 
 #include "base/error.h"
-#include "base/list.h"
 
 #include <stdatomic.h>
 
@@ -79,7 +78,6 @@ bool nf_pieces_find(nf_surface_pieces *pieces, const nf_signs *signs,
         nf_surface_piece *piece = &pieces->items[i];
         piece->first_vertex = pieces->vertex_count;
         piece->first_triangle = pieces->triangle_count;
-        piece->first_seam = pieces->seam_count;
         pieces->vertex_count += piece->net.vertex_count;
         pieces->triangle_count += piece->net.triangle_count;
         pieces->seam_count += piece->seam_count;
@@ -128,8 +126,8 @@ static bool move_piece(void *data, size_t index, nf_arena *scratch)
     nf_surface_piece *piece = &work->pieces->items[index];
     for (uint32_t i = 0; i < piece->net.vertex_count; i++) {
         nf_net_vertex vertex = piece->net.vertices[i];
-        bool is_due = vertex.flags & (NF_VERTEX_IS_SHARED | NF_VERTEX_WAITS);
-        vertex.flags = (vertex.flags & NF_VERTEX_BLENDS) | (is_due ? NF_VERTEX_IS_DUE : 0);
+        vertex.flags |= vertex.flags & NF_VERTEX_WAITS ? NF_VERTEX_IS_DUE : 0;
+        vertex.flags &= NF_VERTEX_IS_DUE | NF_VERTEX_BLENDS | NF_VERTEX_IS_SHADED;
         vertex.first_corner = NF_NET_NONE;
         work->net.vertices[piece->first_vertex + i] = vertex;
     }
@@ -151,10 +149,10 @@ static bool move_piece(void *data, size_t index, nf_arena *scratch)
 
 bool nf_pieces_join(nf_surface_pieces *pieces, nf_net *net, const nf_host *host, nf_arena *store)
 {
-    *net = (nf_net){.vertex_count = pieces->vertex_count,
-                    .triangle_count = pieces->triangle_count + 2 * pieces->seam_count};
+    *net = (nf_net){.vertex_count = pieces->vertex_count, .triangle_count = pieces->triangle_count};
     net->vertices = nf_arena_take(store, net->vertex_count, sizeof *net->vertices);
-    net->triangles = nf_arena_take(store, net->triangle_count, sizeof *net->triangles);
+    net->triangles = nf_arena_take(store, net->triangle_count + 2 * (size_t)pieces->seam_count,
+                                   sizeof *net->triangles);
     if (!net->vertices || !net->triangles ||
         !nf_parallel_for(host, NF_UNREPORTED, pieces->count, move_piece, &(joining){pieces, *net},
                          store->error))
@@ -165,8 +163,7 @@ bool nf_pieces_join(nf_surface_pieces *pieces, nf_net *net, const nf_host *host,
             const nf_crossing *seam = &piece->seams[k];
             uint32_t quad[4];
             nf_crossing_quad(seam, quad);
-            nf_net_add_quad(net, pieces->triangle_count + 2 * (piece->first_seam + k), quad,
-                            seam->normal, seam->color);
+            nf_net_add_quad(net, quad, seam->normal, seam->color);
         }
     }
     return true;

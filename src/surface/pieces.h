@@ -3,6 +3,7 @@
 #ifndef NF_SURFACE_PIECES_H
 #define NF_SURFACE_PIECES_H
 
+#include "base/list.h"
 #include "surface/crossings.h"
 #include "surface/loops.h"
 #include "surface/net.h"
@@ -18,9 +19,9 @@ typedef struct nf_shared_vertex {
 typedef struct nf_surface_piece {
     int block[3];
     nf_net net; ///< Thinned, and not linked. One allocation, which starts with the vertices.
-    uint32_t first_vertex, first_triangle, first_seam; ///< Counted through all the pieces.
-    nf_crossing *seams;                                ///< One allocation with `shared`.
-    nf_shared_vertex *shared;                          ///< In the order of their cells.
+    uint32_t first_vertex, first_triangle; ///< Counted through all the pieces.
+    nf_crossing *seams;                    ///< One allocation with `shared`.
+    nf_shared_vertex *shared;              ///< In the order of their cells.
     uint32_t seam_count, shared_count;
 } nf_surface_piece;
 
@@ -44,6 +45,11 @@ void nf_pieces_clear(nf_surface_pieces *pieces);
 /// Fills in a piece that has only its `block`.
 bool nf_piece_build(const nf_surface_pieces *pieces, nf_surface_piece *piece, nf_arena *scratch);
 
+/// Starts a net with the vertices of a block's located crossings, in the arena of `shared`, which
+/// gets those on seams.
+bool nf_place_vertices(const nf_surface_pieces *pieces, const nf_cell_block *block,
+                       nf_crossings crossings, nf_net *net, nf_list *shared);
+
 /// The vertex, counted through all the pieces, of the cell in which a seam has this place.
 uint32_t nf_seam_vertex(const nf_surface_pieces *pieces, const nf_surface_piece *piece,
                         const nf_crossing *seam, int place);
@@ -57,7 +63,7 @@ static inline void nf_crossing_quad(const nf_crossing *crossing, uint32_t quad[4
     quad[3] = crossing->vertices[crossing->rises ? 2 : 1];
 }
 
-/// Makes one linked net in `store` of 3D pieces, and frees theirs. The seams' vertices are due.
+/// Makes one linked net in `store` of 3D pieces, and frees theirs.
 bool nf_pieces_join(nf_surface_pieces *pieces, nf_net *net, const nf_host *host, nf_arena *store);
 
 #endif

@@ -17,7 +17,7 @@ enum { RUN = 8192, MOST_SIDES = 8 };
 typedef struct side {
     const float *first_normal;
     float normal[3]; ///< Weighted by area, so that a large flat face stays flat to its rim.
-    int color[3], count;
+    nf_color_sum colors;
 } side;
 
 /// What comes before a run of vertices or triangles in the result.
@@ -29,9 +29,9 @@ typedef struct shading {
     nf_net net;
     const nf_signs *signs;
     bool splits;
-    float *areas;    ///< Of each triangle.
-    uint8_t *counts; ///< Of each vertex's sides; 0 if it is gone.
-    run *runs;       ///< And one more, for the totals.
+    uint32_t *numbers; ///< Of each vertex that is shaded already: its index. Else NF_NET_NONE.
+    uint8_t *counts;   ///< Of each vertex's sides; 0 if it is gone.
+    run *runs;         ///< And one more, for the totals.
     const double *origin;
     uint32_t *originals, *indices, *colors;
     float *positions, *normals;
@@ -60,6 +60,8 @@ static int count_sides(const shading *work, const nf_net_vertex *vertex)
     int count = 0;
     if (vertex->flags & NF_VERTEX_IS_GONE)
         return 0;
+    if (vertex->flags & NF_VERTEX_IS_SHADED || !work->splits)
+        return 1;
     for (uint32_t at = vertex->first_corner; at != NF_NET_NONE; at = *nf_net_next(&work->net, at))
         if (work->net.triangles[at / 4].vertices[0] != NF_NET_NONE)
             find_side(work, sides, &count, work->net.triangles[at / 4].normal);
@@ -72,18 +74,8 @@ static bool measure_run(void *data, size_t index, nf_arena *scratch)
     const shading *work = data;
     const nf_net *net = &work->net;
     run found = {0};
-    for (size_t i = index * RUN; i < run_end(index, net->triangle_count); i++) {
-        const uint32_t *vertices = net->triangles[i].vertices;
-        work->areas[i] = 0;
-        if (vertices[0] == NF_NET_NONE)
-            continue;
-        nf_corners corners;
-        for (int k = 0; k < 3; k++)
-            corners.at[k] = nf_point_of(net->vertices[vertices[k]].at);
-        // At least a cell's, since the small triangles' normals are all as good as each other.
-        work->areas[i] = (float)nf_max(nf_area(&corners), 1);
-        found.triangles++;
-    }
+    for (size_t i = index * RUN; i < run_end(index, net->triangle_count); i++)
+        found.triangles += net->triangles[i].vertices[0] != NF_NET_NONE;
     for (size_t i = index * RUN; i < run_end(index, net->vertex_count); i++) {
         int count = count_sides(work, &net->vertices[i]);
         work->counts[i] = (uint8_t)count;
@@ -94,27 +86,37 @@ static bool measure_run(void *data, size_t index, nf_arena *scratch)
     return true;
 }
 
-static void write_side(const shading *work, const side *own, size_t index)
+static void write_shade(const shading *work, size_t index, const float normal[3], uint32_t color)
 {
-    nf_point normal = nf_point_of(own->normal);
-    if (nf_dot(normal, normal) < 1e-6) // Opposite sides of a blade.
-        normal = nf_point_of(own->first_normal);
+    nf_point scaled;
     for (int axis = 0; axis < 3; axis++)
-        normal.at[axis] /= work->signs->spacing[axis];
-    normal = nf_unit(normal);
+        scaled.at[axis] = normal[axis] / work->signs->spacing[axis];
+    scaled = nf_unit(scaled);
     for (int axis = 0; axis < 3; axis++)
-        work->normals[3 * index + axis] = (float)normal.at[axis];
-    if (!work->colors)
-        return;
-    uint32_t color = 0xFF000000;
-    for (int part = 0; part < 3; part++)
-        color |= (uint32_t)((own->color[part] + own->count / 2) / own->count) << 8 * part;
-    work->colors[index] = color;
+        work->normals[3 * index + axis] = (float)scaled.at[axis];
+    if (work->colors)
+        work->colors[index] = color;
+}
+
+static void write_side(const shading *work, size_t index, const side *own)
+{
+    bool cancels = nf_dot_floats(own->normal, own->normal) < 1e-6f; // Both sides of a blade.
+    write_shade(work, index, cancels ? own->first_normal : own->normal,
+                nf_color_mean(&own->colors));
+}
+
+/// The area, but at least a cell's: small triangles' normals are all as good as each other.
+static float weight_of(const nf_net *net, const nf_net_triangle *triangle)
+{
+    nf_corners corners;
+    for (int k = 0; k < 3; k++)
+        corners.at[k] = nf_point_of(net->vertices[triangle->vertices[k]].at);
+    return (float)nf_max(nf_area(&corners), 1);
 }
 
 /// Leaves each corner's index in the result in place of its link, which only this vertex follows.
-static void write_vertex(const shading *work, const nf_net_vertex *vertex, uint32_t original,
-                         uint32_t first_repeat)
+static void write_sides(const shading *work, const nf_net_vertex *vertex, uint32_t original,
+                        uint32_t first_repeat)
 {
     side sides[MOST_SIDES];
     int count = 0;
@@ -126,14 +128,13 @@ static void write_vertex(const shading *work, const nf_net_vertex *vertex, uint3
             continue;
         int found = find_side(work, sides, &count, triangle->normal);
         *link = found == 0 ? original : first_repeat + (uint32_t)found - 1;
+        float weight = weight_of(&work->net, triangle);
         for (int i = 0; i < 3; i++)
-            sides[found].normal[i] += work->areas[at / 4] * triangle->normal[i];
-        for (int i = 0; work->colors && i < 3; i++)
-            sides[found].color[i] += nf_color_part(triangle->color, i);
-        sides[found].count++;
+            sides[found].normal[i] += weight * triangle->normal[i];
+        nf_color_add(&sides[found].colors, triangle->color);
     }
     for (int i = 0; i < count; i++)
-        write_side(work, &sides[i], i == 0 ? original : first_repeat + (uint32_t)i - 1);
+        write_side(work, i == 0 ? original : first_repeat + (uint32_t)i - 1, &sides[i]);
 }
 
 static void write_position(const shading *work, const nf_net_vertex *vertex, float *position)
@@ -166,7 +167,12 @@ static bool write_vertices(void *data, size_t index, nf_arena *scratch)
         if (work->counts[i] == 0)
             continue;
         const nf_net_vertex *vertex = &work->net.vertices[i];
-        write_vertex(work, vertex, place.originals, original_count + place.repeats);
+        bool is_shaded = vertex->flags & NF_VERTEX_IS_SHADED;
+        work->numbers[i] = is_shaded ? place.originals : NF_NET_NONE;
+        if (is_shaded)
+            write_shade(work, place.originals, vertex->normal, vertex->color);
+        else
+            write_sides(work, vertex, place.originals, original_count + place.repeats);
         write_position(work, vertex, work->positions + 3 * (size_t)place.originals);
         for (int k = 1; k < work->counts[i]; k++)
             work->originals[place.repeats++] = place.originals;
@@ -182,8 +188,10 @@ static bool write_triangles(void *data, size_t index, nf_arena *scratch)
     uint32_t *indices = work->indices + 3 * (size_t)work->runs[index].triangles;
     for (size_t i = index * RUN; i < run_end(index, work->net.triangle_count); i++) {
         const nf_net_triangle *triangle = &work->net.triangles[i];
-        for (int k = 0; triangle->vertices[0] != NF_NET_NONE && k < 3; k++)
-            *indices++ = triangle->next_corners[k];
+        for (int k = 0; triangle->vertices[0] != NF_NET_NONE && k < 3; k++) {
+            uint32_t number = work->numbers[triangle->vertices[k]];
+            *indices++ = number != NF_NET_NONE ? number : triangle->next_corners[k];
+        }
     }
     return true;
 }
@@ -220,12 +228,12 @@ bool nf_shade_net(const nf_net *net, const nf_signs *signs, const nf_extract_opt
                     .splits = options->normals != NF_NORMALS_SMOOTH,
                     .origin = surface->origin};
     size_t runs = count_runs(&work);
-    work.areas = nf_arena_take(scratch, net->triangle_count, sizeof *work.areas);
+    work.numbers = nf_arena_take(scratch, net->vertex_count, sizeof *work.numbers);
     work.counts = nf_arena_take(scratch, net->vertex_count, sizeof *work.counts);
     work.runs = nf_arena_take(scratch, runs + 1, sizeof *work.runs);
     const double *spacing = signs->spacing;
     double grain = GRAIN * nf_min(spacing[0], nf_min(spacing[1], spacing[2]));
-    if (!work.areas || !work.counts || !work.runs ||
+    if (!work.numbers || !work.counts || !work.runs ||
         !nf_parallel_for(host, NF_UNREPORTED, runs, measure_run, &work, store->error) ||
         !take_arrays(&work, surface, store) ||
         !nf_parallel_for(host, NF_UNREPORTED, runs, write_vertices, &work, store->error) ||

@@ -11,9 +11,6 @@ enum {
     MOST_GROWTHS = 4,
 };
 
-/// The error allowed in a distance, in cells.
-#define TOLERANCE 0.001
-
 /// In cells. No small whole multiples of these add up to nothing, so slanted planes miss too.
 static const double SHIFTS[3] = {0.01372, 0.00853, 0.01931};
 
@@ -45,7 +42,7 @@ static bool find_side(const nf_signs *signs, const nf_field *field, const nf_box
 static const nf_field *restrict_near(const nf_signs *signs, const nf_field *field,
                                      const nf_box *box, double reach, nf_arena *scratch)
 {
-    double tolerance = TOLERANCE * nf_layout_cell(&signs->samples);
+    double tolerance = NF_FIELD_TOLERANCE * nf_layout_cell(&signs->samples);
     nf_need need = {1.001 * fabs(signs->offset) + reach + tolerance, tolerance};
     return nf_field_restrict(field, box, need, scratch);
 }

@@ -14,6 +14,9 @@
 /// Samples along each side of a brick, and the bits in one of its rows.
 enum { NF_SIGN_SIDE = 32 };
 
+/// The error allowed in a distance, in cells.
+#define NF_FIELD_TOLERANCE 0.001
+
 typedef struct nf_sign_brick {
     uint32_t rows[NF_SIGN_SIDE][NF_SIGN_SIDE]; ///< [z][y]. Bits past the grid's end are 0.
 } nf_sign_brick;
