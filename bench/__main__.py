@@ -18,6 +18,7 @@ from bench.cases import (
     raster,
     render,
     shadows,
+    surface,
     svg,
 )
 
@@ -31,6 +32,7 @@ MODULES = [
     formula,
     raster,
     render,
+    surface,
     svg,
     glyphs,
     atlas,

@@ -94,6 +94,18 @@ class Writer:
     def length(self, vector: list[str]) -> str:
         return self("sqrt", self.total([self("square", part) for part in vector]))
 
+    def blend(self, shape: str, width: float) -> None:
+        """Makes `d` its smooth union with the shape."""
+        room = self("sub", self("const", width), self("abs", self("sub", "d", shape)))
+        overlap = self("max", room, self("const", 0))
+        dip = self("mul", self("square", overlap), self("const", 0.25 / width))
+        self.lines.append(f"d sub {self('min', 'd', shape)} {dip}")
+
+    def formula(self) -> Formula:
+        """With a round for each of the varied constants."""
+        rows = zip(*self.columns, strict=True)
+        return Formula("\n".join(self.lines), [list(row) for row in rows])
+
 
 def union(smooth: bool) -> Formula:
     """Spheres, boxes, tori and slanted capsules in turn, scattered through the cube."""
@@ -131,12 +143,10 @@ def union(smooth: bool) -> Formula:
     for shape in (sphere, box, torus, capsule):
         own = shape()
         if smooth:
-            room = step("sub", step("const", BLEND), step("abs", step("sub", "d", own)))
-            dip = step("mul", step("square", step("max", room, zero)), step("const", 0.25 / BLEND))
-            step.lines.append(f"d sub {step('min', 'd', own)} {dip}")
+            step.blend(own, BLEND)
         else:
             step.lines.append(f"d min d {own}")
-    return Formula("\n".join(step.lines), [list(row) for row in zip(*step.columns, strict=True)])
+    return step.formula()
 
 
 def gyroid() -> Formula:

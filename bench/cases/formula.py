@@ -35,16 +35,19 @@ FORMULAS: dict[str, Callable[[], Formula]] = {
 }
 
 
-@cache
-def prepare(name: str, resolution: int) -> Path:
+def compile_peer(formula: Formula, name: str, resolution: int) -> Path:
     """A folder with the listing and the compiled peer."""
-    formula = FORMULAS[name]()
     (folder := scratch(name)).mkdir()
     (folder / "formula.vm").write_text(formula.listing())
     (folder / "formula.inc").write_text(formula.c_source(resolution))
     sources = [ROOT / "bench" / "drivers" / source for source in ("formula_gcc.c", "driver.c")]
     run(["gcc", *GCC_FLAGS, "-I", folder, *sources, "-lm", "-o", folder / "peer"])
     return folder
+
+
+@cache
+def prepare(name: str, resolution: int) -> Path:
+    return compile_peer(FORMULAS[name](), name, resolution)
 
 
 def run_nearfield(folder: Path, resolution: int, kind: str, output: object) -> list[float]:

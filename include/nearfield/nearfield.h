@@ -34,6 +34,8 @@
 #include <nearfield/shadows.h>
 #include <nearfield/shaping.h>
 #include <nearfield/space.h>
+#include <nearfield/surface.h>
+#include <nearfield/surface_file.h>
 #include <nearfield/unreal.h>
 #include <nearfield/world.h>
 #include <nearfield/world_export.h>

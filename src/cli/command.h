@@ -45,6 +45,8 @@ typedef struct request {
     const char *morph;
     nf_shader_options shader; ///< Its look and textures come from `render` and `bake`.
     bool bounce;
+    nf_extract_options extract; ///< Its grid is `bake`.
+    bool has_tolerance;
     bool has_style, turntable, moving_sun;
     struct {
         char axis; ///< 'x', 'y' or 'z', or 0.
@@ -97,6 +99,8 @@ typedef struct command {
 
 extern const command bake_command, atlas_command, shader_command, render_command, sample_command,
     pack_command, info_command, shapes_command;
+
+extern const command mesh_command;
 
 /// Ends with NULL.
 extern const command *const all_commands[];
