@@ -21,6 +21,7 @@ struct nf_clipboard {
     NF_ARRAY_OF(line) lines;
     NF_ARRAY_OF(block) blocks;
     block custom;
+    int search_steps; ///< What looking through all of it counts as.
 };
 
 /// What follows `start`, or NULL if the text does not begin with it.
@@ -154,6 +155,7 @@ const nf_clipboard *nf_open_custom_node(nf_compiler *c, nf_source *source)
     c->call_at = (nf_place){0, (uint16_t)c->files.count};
     NF_APPEND(c, c->files, whole);
     split(c, clipboard, memcpy(nf_keep(c, length + 1, 1), source->text + skipped, length));
+    clipboard->search_steps = clipboard->lines.count + (int)(length / 32);
     clipboard->custom = find_custom(c, clipboard);
     source->text = whole_code(c, clipboard);
     source->length = strlen(source->text);
@@ -320,7 +322,7 @@ static nf_node follow(nf_compiler *c, const nf_clipboard *clipboard, const char 
                       bool is_point)
 {
     const char *name = word(c, link, " "), *identity = word(c, past(link, " "), ",)");
-    nf_spend(c, clipboard->lines.count);
+    nf_spend(c, clipboard->search_steps);
     for (int i = 0; i < clipboard->blocks.count; i++) {
         block node = clipboard->blocks.items[i];
         int output = strcmp(node.name, name) == 0 ? find_output(clipboard, node, identity) : -1;
