@@ -170,6 +170,7 @@ static void write_custom(nf_draft *draft, nf_chars *text)
 {
     subject chosen = choose_subject(draft);
     nf_chars body = NF_LIST(char, &draft->arena), code = NF_LIST(char, &draft->arena);
+    nf_ue_separate_pins(draft, point_name(draft));
     nf_print_body(draft, chosen.root, point_name(draft), &body);
     nf_list_inputs(draft);
     put_instructions(draft, &chosen, &code);
@@ -183,7 +184,7 @@ static void write_custom(nf_draft *draft, nf_chars *text)
 const nf_target nf_unreal_custom_target = {
     .shown = {"unreal-custom", "The code of a Custom node in Unreal", ".usf", true, true},
     .language = &nf_hlsl,
-    .reserved = " UV Position Parameters View ResolvedView Material Primitive PI None none ",
+    .reserved = " UV Position Parameters View ResolvedView Material Primitive PI ",
     .time = "View.GameTime",
     .inlines = true,
     .texture_extensions = {".exr", ".dds"},

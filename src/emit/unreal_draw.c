@@ -6,24 +6,37 @@
 #include "emit/unreal_clipboard.h"
 
 /// Apart from those of functions, which count up from 1.
-enum { LABEL_SCOPE = -1 };
+enum { LABEL_SCOPE = -1, PIN_SCOPE = -2 };
 
 /// Unreal's names ignore case. Returns what must follow this one to keep it apart from the others.
-static const char *claim_suffix(nf_draft *draft, const char *name)
+static const char *claim_suffix(nf_draft *draft, const char *name, int scope)
 {
     uint32_t hash = 0;
     for (; *name; name++)
         hash = nf_hash_add(hash, (uint32_t)nf_lower_case(*name));
     const char *key = nf_draft_format(draft, "label_%08x", (unsigned)hash);
-    const char *claimed = nf_name_claim(draft, key, LABEL_SCOPE);
+    const char *claimed = nf_name_claim(draft, key, scope);
     return strncmp(claimed, key, strlen(key)) == 0 ? claimed + strlen(key) : "";
+}
+
+void nf_ue_separate_pins(nf_draft *draft, const char *point)
+{
+    claim_suffix(draft, "None", PIN_SCOPE);
+    claim_suffix(draft, point, PIN_SCOPE);
+    for (int i = 0; i < draft->texture_count; i++)
+        claim_suffix(draft, draft->textures[i].shown.identifier, PIN_SCOPE);
+    for (int i = 0; i < draft->graph->parameters.count; i++) {
+        const char **name = &draft->graph->parameters.items[i].parameter.name;
+        while (*claim_suffix(draft, *name, PIN_SCOPE) && !nf_draft_failed(draft))
+            *name = nf_name_claim_input(draft, *name);
+    }
 }
 
 ue_label *nf_ue_label(ue_drawing *drawing, const char *wanted)
 {
     nf_draft *draft = drawing->draft;
-    const char *name = nf_plain_text(draft, wanted), *suffix = claim_suffix(draft, name);
-    for (; *suffix && !nf_draft_failed(draft); suffix = claim_suffix(draft, name))
+    const char *name = nf_plain_text(draft, wanted), *suffix = claim_suffix(draft, name, LABEL_SCOPE);
+    for (; *suffix && !nf_draft_failed(draft); suffix = claim_suffix(draft, name, LABEL_SCOPE))
         name = nf_draft_format(draft, "%s%s", name, suffix);
     ue_label *label = nf_arena_take(&draft->arena, 1, sizeof *label);
     if (label)
@@ -36,8 +49,8 @@ bool nf_ue_begin(ue_drawing *drawing, nf_draft *draft, bool is_function)
     *drawing = (ue_drawing){.draft = draft, .is_function = is_function};
     drawing->sheet.allocator = draft->arena.allocator;
     drawing->sheet.has_steps = draft->options.unreal.version != NF_UNREAL_4;
-    claim_suffix(draft, "None"); // It is the engine's word for no name.
-    claim_suffix(draft, "");
+    claim_suffix(draft, "None", LABEL_SCOPE); // It is the engine's word for no name.
+    claim_suffix(draft, "", LABEL_SCOPE);
     return !nf_draft_failed(draft) &&
            (nf_ue_start(&drawing->sheet) || nf_graph_fail(draft->graph, &drawing->sheet.error));
 }

@@ -20,6 +20,10 @@ bool nf_ue_begin(ue_drawing *drawing, nf_draft *draft, bool is_function);
 /// Lays the sheet out, puts its text, and frees it. A failure fails the draft.
 void nf_ue_finish(ue_drawing *drawing, nf_chars *text);
 
+/// Changes the identifiers of parameters until those of a Custom node's inputs, whose point is
+/// named `point`, differ in more than case.
+void nf_ue_separate_pins(nf_draft *draft, const char *point);
+
 /// A label that lasts as long as the draft, with a name like `wanted` that no other has. NULL on
 /// failure.
 ue_label *nf_ue_label(ue_drawing *drawing, const char *wanted);

@@ -209,6 +209,8 @@ def test_names_stay_text_and_apart(nearfield, options):
         if key in node.properties
     ]
     assert len(set(given) - {"none"}) == len(names) + (options == ["unreal-nodes"])
+    for node in nodes.values():
+        assert len({pin.name.lower() for pin in node.inputs} - {"none"}) == len(node.inputs)
     again = (
         nodes_of(nearfield, write(nearfield, "c.t3d", text)) if "--clipboard" in options else nodes
     )
