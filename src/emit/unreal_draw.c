@@ -185,8 +185,8 @@ void nf_ue_output(ue_drawing *drawing, ue_value value, const char *name, const c
                     label, UE_FUNCTION_OUTPUT, value.width, sheet->end_count, {end.node}, {0}}),
             NULL};
     } else if (nf_ue_channel_pin(sheet, &last) >= 0 || last.kind <= UE_CONSTANT_4 ||
-               (sheet->end_count > 0 && sheet->ends[0].node == end.node)) {
-        // The value has no node to itself, so it gets one that changes nothing.
+               (sheet->end_count > 0 && end.node <= sheet->ends[0].node)) {
+        // Its node may be buried in the graph, so it gets a last one that changes nothing.
         end.node = nf_ue_add(sheet, (ue_node){NULL,
                                               UE_MULTIPLY,
                                               value.width,
