@@ -35,7 +35,8 @@ void nf_ue_separate_pins(nf_draft *draft, const char *point)
 ue_label *nf_ue_label(ue_drawing *drawing, const char *wanted)
 {
     nf_draft *draft = drawing->draft;
-    const char *name = nf_plain_text(draft, wanted), *suffix = claim_suffix(draft, name, LABEL_SCOPE);
+    const char *name = nf_plain_text(draft, wanted),
+               *suffix = claim_suffix(draft, name, LABEL_SCOPE);
     for (; *suffix && !nf_draft_failed(draft); suffix = claim_suffix(draft, name, LABEL_SCOPE))
         name = nf_draft_format(draft, "%s%s", name, suffix);
     ue_label *label = nf_arena_take(&draft->arena, 1, sizeof *label);

@@ -1,12 +1,11 @@
-"""The target unreal-nodes, read back and evaluated by Unreal's rules."""
+"""The two Unreal targets. Nodes are read back, and evaluated by Unreal's rules."""
 
-import itertools
 import json
-import random
-import re
 
+import gl_oracle
 import numpy as np
 import pytest
+import shader_cases
 from formula_support import FLAT, POINTS, write
 from unreal_oracle import Evaluator, count_operations, of_kind, parse
 from unreal_support import assert_agrees, evaluate, nodes_of, reference
@@ -39,64 +38,49 @@ def test_the_evaluator_notices_a_wrong_period_and_a_loose_wire(nearfield):
         parse(text.replace("LinkedTo=", "DefaultValue=", 1))
 
 
-def test_every_example_of_the_library(nearfield):
-    listed = json.loads(nearfield("shapes", "--json", "--all").stdout)
-    examples = [function for function in listed if "example" in function]
-    assert len(examples) > 100
-    for function, version in zip(examples, itertools.cycle(VERSIONS)):
-        nodes = nodes_of(nearfield, "-e", function["example"], "--unreal", version)
-        assert {node.dialect for node in nodes.values()} == {version}
-        assert_agrees(nearfield, nodes, "-e", function["example"])
+# Where Unreal's rules differ from those of code, or its nodes are chosen by what surrounds them.
+PITFALLS = """normalize(p) normalize(max(p,0.)) pow(abs(p),.5) pow(2.+sin(p),-2.) 1.-p -p+B
+    round(p*3.) round(floor(4.*p)*.5) p*1.234e-6*4e5 p/1.234e-6*1e-6 mod(p,1.) min(max(p,-.5),.7)
+    min(max(p,0.),1.) fmod(p.x,2.+sin(B)) mix(p.x,B.y,sin(p)) mix(p,B,step(p.x,0.)) exp(p)
+    clamp(p.x,-abs(B),abs(p)) smoothstep(0.,1.5+sin(B),p) pow(1.5+sin(p),sin(B)) vec3(p.x,.5,B.z)
+    p.x>=0.?B:vec3(1.) .3<p.y?B:p floor(p.x)==floor(B.y)?B:p floor(p.x)!=0.?B:p
+    floor(p.x)<=floor(B.y)?B:p floor(p.x)>0.?B:p p.x*1e-6==0.?B:p bool(floor(p.x))?B:p
+    vec3(length(p-B),length(p-.5),length(p-B.x))"""
 
 
-UNARY = """-(a) abs(a) sign(a) floor(a) ceil(a) trunc(a) round(a) roundEven(a) fract(a) saturate(a)
-    sqrt(abs(a)) inversesqrt(1.+a*a) exp(-abs(a)) exp2(sin(a)) log(1.+a*a) log2(2.+cos(a)) sin(a)
-    cos(a) tan(sin(a)) asin(.9*sin(a)) acos(.9*cos(a)) atan(a) sinh(sin(a)) cosh(sin(a)) tanh(a)
-    normalize(a) normalize(max(a,0.)) pow(a,2.) pow(sin(a),5.) pow(2.+sin(a),-2.) pow(abs(a),.5)
-    round(floor(4.*a)*.5) 1.-a a*1.234e-6*4e5 mod(a,1.) a.zxy a.yyx clamp(a,0.,1.)"""
-SEVERAL = """a+b a-b -a+b a*b a/(2.+sin(b)) min(a,b) max(a.x,b) min(max(a,-.5),.7) atan(a,b+.1)
-    mod(a,1.5+sin(b)) fmod(a,.7) fmod(a.x,2.+sin(b)) step(a,b) step(.2,a) mix(a,b,.3)
-    mix(a.x,b.y,sin(c)) mix(a,b,step(c.x,0.)) clamp(a.x,-abs(b),abs(c)) cross(a,b)
-    smoothstep(-1.,1.,a) smoothstep(1.,-.5,a) smoothstep(-1.-abs(b),vec3(1.),a)
-    pow(1.5+sin(a),sin(b)) pow(1.5*sign(a),floor(2.*sin(b))) vec3(dot(a,b),distance(a,c),length(b))
-    vec3(a.x,.5,b.z) a.x<b.y?a:c a.x>=0.?b:vec3(1.) .3<a.y?b:c floor(a.x)==floor(b.y)?b:c
-    floor(a.x)!=0.?b:c floor(a.x)<=floor(b.y)?b:c floor(a.x)>0.?b:c vec3(lessThan(a,b))
-    (a.x<0.&&b.y>0.)?b:c (a.x<0.||!(b.y>0.))?b:c any(greaterThan(a,b))?b:c
-    all(lessThan(a,b+1.))?b:c mix(a,b,lessThan(c,a)) bool(floor(a.x))?b:c
-    vec3(op_smooth_union(a.x,b.y,.4)) vec3(length(a-b),length(a-.5),length(a-b.x))"""
+@pytest.fixture
+def batch(nearfield):
+    pitfalls = PITFALLS.replace("B", "(p.zxy+.3)").split()
+    cases = [shader_cases.total(f"({case})", 3) for case in pitfalls]
+    cases += shader_cases.operation_cases() + shader_cases.random_cases(2, 30)
+    return shader_cases.Batch(nearfield, cases + shader_cases.library_cases(nearfield), 16)
 
 
-def spell(pattern, operands):
-    return "".join(operands.get(part, part) for part in re.split(r"(?<![\w.])([abc])\b", pattern))
-
-
-def agrees_as_formula(nearfield, lines, version):
-    name = write(nearfield, "f.glsl", "float scene(vec3 p) {\n" + "\n".join(lines) + "\n}")
-    assert_agrees(nearfield, nodes_of(nearfield, name, "--unreal", version), name)
+def assert_batch_agrees(batch, values):
+    errors = zip(batch.cases, batch.errors(values), strict=True)
+    assert not {case: error for case, error in errors if error > shader_cases.TOLERANCE}
 
 
 @pytest.mark.parametrize("version", ["5", "4"])
-def test_every_operation(nearfield, version):
-    operands = {"a": "p", "b": "(p.zxy + .3)", "c": "(.7 * p.yzx)"}
-    patterns = UNARY.split() + SEVERAL.split()
-    for start in range(0, len(patterns), 4):
-        terms = [spell(pattern, operands) for pattern in patterns[start : start + 4]]
-        lines = [f"vec3 v{i} = {term};" for i, term in enumerate(terms)]
-        total = " + ".join(f"dot(v{i}, vec3(1, .6, -.8))" for i in range(len(terms)))
-        agrees_as_formula(nearfield, [*lines, f"return {total};"], version)
+def test_the_library_every_operation_and_random_formulas_agree(nearfield, batch, version):
+    nodes = nodes_of(nearfield, "batch.glsl", "--unreal", version)
+    assert_batch_agrees(batch, evaluate(nodes, batch.points, Time=0)["Distance"][:, 0])
 
 
-def test_random_formulas(nearfield):
-    for seed in range(30):
-        choose = random.Random(seed)
-        lines = ["vec3 v0 = p, v1 = p.yzx * vec3(.9, -.6, 1.2) + .1;"]
-        for i in range(2, 12):
-            operands = {"a": f"v{i - 1}", "b": f"v{choose.randrange(i - 1)}", "c": "v1"}
-            pattern = choose.choice(choose.choice([UNARY, SEVERAL]).split())
-            lines.append(f"vec3 v{i} = .5 * ({spell(pattern, operands)}) + .37 * v{i % 2};")
-        agrees_as_formula(
-            nearfield, [*lines, "return dot(v11, vec3(1, .6, -.8));"], VERSIONS[seed % 3]
-        )
+def test_a_custom_nodes_code_agrees(nearfield, batch):
+    body = nearfield("shader", "batch.glsl", "--target", "unreal-custom", "--constants").stdout
+    text = (
+        "struct FView { float GameTime; };\nstatic FView View = {0.0};\n"
+        f"float scene(float3 Position) {{\n{body}}}\n"
+    )
+    assert_batch_agrees(batch, gl_oracle.run_hlsl(text, batch.points, nearfield.folder))
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_each_version_has_its_spelling(nearfield, version):
+    nodes = nodes_of(nearfield, "-e", "sd_heart(p)", "--unreal", version)
+    assert {node.dialect for node in nodes.values()} == {version}
+    assert_agrees(nearfield, nodes, "-e", "sd_heart(p)")
 
 
 @pytest.mark.parametrize(

@@ -43,6 +43,5 @@ def assert_same(found, around, what):
 def assert_agrees(nearfield, nodes, *source, **given):
     inputs = {node.text("InputName"): node for node in of_kind(nodes, "FunctionInput")}
     points = POINTS[:, : input_width(inputs["p"])] * np.float32(0.6)
-    what = source if source[0] == "-e" else (nearfield.folder / source[0]).read_text()
     found = evaluate(nodes, points, **given)["Distance"][:, 0]
-    assert_same(found, reference(nearfield, nudged(points), *source), what)
+    assert_same(found, reference(nearfield, nudged(points), *source), source)
