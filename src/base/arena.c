@@ -59,6 +59,15 @@ void nf_arena_reset(nf_arena *arena, size_t kept)
     arena->top = (nf_arena_mark){0};
 }
 
+size_t nf_arena_used(const nf_arena *arena)
+{
+    size_t bytes = arena->top.used;
+    for (const nf_arena_chunk *chunk = arena->first; arena->top.chunk && chunk != arena->top.chunk;
+         chunk = chunk->next)
+        bytes += chunk->capacity;
+    return bytes;
+}
+
 void nf_arena_clear(nf_arena *arena)
 {
     nf_arena_reset(arena, 0);

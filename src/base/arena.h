@@ -26,6 +26,9 @@ void *nf_arena_take(nf_arena *arena, size_t count, size_t size);
 /// Rewinds the arena to its start, and gives back all memory beyond its first `kept` bytes.
 void nf_arena_reset(nf_arena *arena, size_t kept);
 
+/// About how many bytes lie below the top.
+size_t nf_arena_used(const nf_arena *arena);
+
 /// Gives all memory back to the allocator. The arena can be used again.
 void nf_arena_clear(nf_arena *arena);
 

@@ -67,6 +67,8 @@ typedef struct nf_block {
 
 typedef struct nf_field_methods {
     bool (*sample)(const nf_field *field, nf_batch batch, nf_arena *scratch);
+    /// Optional, if `is_distance`: a quicker `sample`, for points that are known to be outside.
+    bool (*sample_outside)(const nf_field *field, nf_batch batch, nf_arena *scratch);
     /// Optional: without it, the block's points are sampled.
     bool (*fill)(const nf_field *field, const nf_block *block, nf_arena *scratch);
     bool (*bound)(const nf_field *field, const nf_box *box, nf_interval *values, nf_arena *scratch);

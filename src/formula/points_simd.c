@@ -68,34 +68,6 @@ static bool run_all(const nf_banded_tape *source, nf_batch batch, nf_arena *scra
     return true;
 }
 
-bool NF_KERNEL(nf_tape_columns)(const nf_banded_tape *source, const nf_columns *points,
-                                nf_arena *scratch)
-{
-    nf_tape tape = source->tape;
-    if (!nf_tape_allocate(&tape, scratch))
-        return false;
-    int most = (tape.register_count > MOST_REGISTERS ? 1 : WHOLE_ROWS) * NF_ROW;
-    lanes band = lanes_splat(source->band);
-    nf_arena_mark mark = scratch->top;
-    for (int first = 0; first < points->count; first += most) {
-        int count = nf_min_int(most, points->count - first);
-        nf_run run = {.rows = (int)nf_groups((size_t)count, NF_ROW)};
-        for (int axis = 0; axis < 3; axis++)
-            run.points[axis] = (nf_rows){points->at[axis] + first, NF_ROW, LANE_COUNT};
-        nf_rows results[3];
-        if (!NF_KERNEL(nf_run_values)(&tape, &run, results, scratch))
-            return false;
-        float *to = points->values + first;
-        for (size_t row = 0; row < (size_t)run.rows; row++) {
-            for (size_t i = 0; i < NF_ROW_VECTORS; i++, to += LANE_COUNT)
-                lanes_store(to,
-                            clamp_to_band(lanes_load(nf_rows_vector(results[0], row, i)), band));
-        }
-        scratch->top = mark;
-    }
-    return true;
-}
-
 /// At most a run for each lane.
 static bool run_pruned(const nf_banded_tape *source, nf_batch batch, nf_arena *scratch)
 {

@@ -280,17 +280,19 @@ bool NF_KERNEL(nf_tape_restrict)(nf_banded_tape *source, const nf_box *box, nf_a
     nf_survey survey = {.tape = &whole};
     // The survey is far larger than the tape that it gives, so it is not left in `scratch`.
     nf_tape *part = &source->tape;
-    size_t count = (size_t)whole.count;
-    nf_step *steps = nf_arena_take(scratch, count, sizeof *steps);
-    nf_arena_mark mark = scratch->top;
+    nf_arena_mark start = scratch->top;
+    nf_step *steps = nf_arena_take(scratch, (size_t)whole.count, sizeof *steps);
     if (!steps || !measure_parts(&survey, box, scratch) ||
         !NF_KERNEL(nf_survey_prune)(&survey, survey.lanes, source->band, NF_PRUNE_TOGETHER,
                                     scratch) ||
         !NF_KERNEL(nf_survey_tape)(&survey, 0, part, scratch))
         return false;
-    if (part->field_count == 0) { // Restricted fields would lie past the mark.
-        part->steps = memcpy(steps, part->steps, (size_t)part->count * sizeof *steps);
-        scratch->top = mark;
+    if (part->field_count == 0) { // Restricted fields would lie past the survey.
+        size_t bytes = (size_t)part->count * sizeof *steps;
+        memcpy(steps, part->steps, bytes);
+        // Taking less from the same mark cannot fail, and leaves `steps` as it is.
+        scratch->top = start;
+        part->steps = memmove(nf_arena_take(scratch, bytes, 1), steps, bytes);
     }
     return nf_tape_allocate(part, scratch);
 }

@@ -18,6 +18,7 @@ static void destroy(nf_field *field)
 }
 
 static const nf_field_methods methods = {.sample = nf_mesh_sample,
+                                         .sample_outside = nf_mesh_sample_outside,
                                          .fill = nf_mesh_fill,
                                          .bound = nf_mesh_bound,
                                          .restrict_to = nf_mesh_restrict,

@@ -74,10 +74,10 @@ static bool check_reach(const nf_mesh_view *view, const nf_box *box, nf_error *e
     return true;
 }
 
-static bool sample_layer(const nf_mesh_view *view, int index, nf_batch batch, nf_arena *scratch)
+/// `hull` gives the signs, unless it is NULL.
+static bool sample_layer(const nf_layer *layer, const nf_surface *hull, nf_batch batch,
+                         nf_arena *scratch)
 {
-    const nf_layer *layer = &view->layers[index];
-    const nf_surface *hull = nf_mesh_view_hull(view, index);
     if (!NF_PICK(layer->list.surface->isa, nf_distance_points)(&layer->list, batch, scratch))
         return false;
     if (hull)
@@ -87,13 +87,14 @@ static bool sample_layer(const nf_mesh_view *view, int index, nf_batch batch, nf
     return true;
 }
 
-bool nf_mesh_sample(const nf_field *field, nf_batch batch, nf_arena *scratch)
+static bool sample_layers(const nf_mesh_view *view, const nf_surface *hull, nf_batch batch,
+                          nf_arena *scratch)
 {
-    const nf_mesh_view *view = (const nf_mesh_view *)field;
     nf_box box = NF_EMPTY_BOX;
     for (size_t i = 0; i < batch.count; i++)
         nf_box_include(&box, batch.points[i]);
-    if (!check_reach(view, &box, scratch->error) || !sample_layer(view, 0, batch, scratch))
+    if (!check_reach(view, &box, scratch->error) ||
+        !sample_layer(view->layers, hull, batch, scratch))
         return false;
     for (int layer = 1; layer < view->layer_count; layer++) {
         nf_batch other = batch;
@@ -101,7 +102,7 @@ bool nf_mesh_sample(const nf_field *field, nf_batch batch, nf_arena *scratch)
         if (!other.distances)
             return false;
         other.gradients = batch.gradients ? other.distances + batch.count : NULL;
-        if (!sample_layer(view, layer, other, scratch))
+        if (!sample_layer(&view->layers[layer], NULL, other, scratch))
             return false;
         for (size_t i = 0; i < batch.count; i++) {
             if (other.distances[i] >= batch.distances[i])
@@ -112,6 +113,17 @@ bool nf_mesh_sample(const nf_field *field, nf_batch batch, nf_arena *scratch)
         }
     }
     return true;
+}
+
+bool nf_mesh_sample(const nf_field *field, nf_batch batch, nf_arena *scratch)
+{
+    const nf_mesh_view *view = (const nf_mesh_view *)field;
+    return sample_layers(view, nf_mesh_view_hull(view, 0), batch, scratch);
+}
+
+bool nf_mesh_sample_outside(const nf_field *field, nf_batch batch, nf_arena *scratch)
+{
+    return sample_layers((const nf_mesh_view *)field, NULL, batch, scratch);
 }
 
 /// Lowers a block to a shell's distances, less its radius, where those are less.

@@ -33,6 +33,7 @@ const nf_surface *nf_mesh_view_hull(const nf_mesh_view *view, int layer);
 
 /// A view's field methods.
 bool nf_mesh_sample(const nf_field *field, nf_batch batch, nf_arena *scratch);
+bool nf_mesh_sample_outside(const nf_field *field, nf_batch batch, nf_arena *scratch);
 bool nf_mesh_fill(const nf_field *field, const nf_block *block, nf_arena *scratch);
 bool nf_mesh_bound(const nf_field *field, const nf_box *box, nf_interval *values,
                    nf_arena *scratch);

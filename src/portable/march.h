@@ -1,7 +1,7 @@
 // The steps of sphere tracing (Hart, 1996), with soft shadows and occlusion after Inigo Quilez.
 // None of them reads the field: each says where to read it, or takes the value found there.
 
-#define NF_SHADOW_STEPS 64
+#define NF_SHADOW_STEPS 96
 #define NF_NORMAL_TAPS 4
 #define NF_OCCLUSION_TAPS 5
 
@@ -128,7 +128,7 @@ NF_INLINE nf_stretch nf_shadow_stretch(nf_marching marching, lanes3 place)
         nf_stretch_in_box(place, marching.sun, lanes3_subtract(marching.low, margin),
                           lanes3_add(marching.high, margin));
     stretch.leave = lanes_min(stretch.leave, stretch.enter + marching.shadow_reach + 2.0f * edge);
-    stretch.enter = lanes_max(stretch.enter, lanes_splat(marching.shadow_reach / 150.0f));
+    stretch.enter = lanes_max(stretch.enter, lanes_splat(marching.shadow_reach / 200.0f));
     return stretch;
 }
 
@@ -140,10 +140,14 @@ NF_INLINE lanes nf_shadow_dim(nf_marching marching, lanes sunlit, lanes travel, 
     return lanes_min(sunlit, value * marching.gain * hardness);
 }
 
+/// Steps are short in the soft edge, which would else show bands, and as long as can be where the
+/// ray is sure to stay clear of it.
 NF_INLINE lanes nf_shadow_advance(nf_marching marching, lanes travel, lanes value)
 {
-    return travel + lanes_clamp(value * marching.stride, marching.shadow_reach / 150.0f,
-                                marching.shadow_reach / 12.0f);
+    float softness = 1.0f / marching.shadow_hardness;
+    lanes safe = value * marching.stride;
+    lanes clear = (safe - travel * softness) * (1.0f / (1.0f + softness));
+    return travel + lanes_max(lanes_max(0.5f * safe, clear), 0.04f * travel);
 }
 
 NF_INLINE lane_mask nf_shadow_goes_on(lanes sunlit, lanes travel, lanes leave)
@@ -161,5 +165,5 @@ NF_INLINE float nf_occlusion_height(nf_marching marching, float tap)
 NF_INLINE lanes nf_occlusion_dim(nf_marching marching, lanes openness, float tap, lanes value)
 {
     lanes hidden = lanes_unit(1.0f - value * (marching.gain / nf_occlusion_height(marching, tap)));
-    return openness - hidden * (0.26f - 0.02f * tap);
+    return openness - hidden * (0.21f - 0.02f * tap);
 }

@@ -58,7 +58,7 @@ NF_INLINE lanes3 nf_lit_color(nf_seen hit, lanes3 direction, lanes3 sun, lanes3 
         lanes3_mix(lanes3_splat(0.2f, 0.17f, 0.14f), lanes3_splat(0.3f, 0.37f, 0.5f), skyward);
     // Sunlight that comes back from the surroundings gives form to the shaded side.
     ambient = lanes3_along(ambient, lanes3_splat(0.12f, 0.1f, 0.08f), lanes_positive(-facing));
-    lanes3 sunlight = lanes3_splat(1.2f, 1.06f, 0.86f);
+    lanes3 sunlight = lanes3_splat(1.1f, 0.98f, 0.8f);
     lanes3 arriving = lanes3_along(lanes3_scale(ambient, openness), sunlight, direct);
     lanes3 color = lanes3_multiply(lanes3_from_srgb(hit.color), arriving);
 

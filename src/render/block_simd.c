@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 enum {
-    PATCH = 8,          // A tile's pixels are listed a square of this side at a time.
+    PATCH = 8,          // A tile's pixels are listed a square of this side at a time, in quarters.
     EDGE_CONTRAST = 10, // In 8-bit steps: a pixel that differs more from a neighbour is an edge.
     HOTTEST_STEPS = 128,
 };
@@ -168,7 +168,9 @@ static void list_tile(painter *work, int left, int top, const uint8_t *marks)
         for (int x = left; x < nf_min_int(left + NF_TILE_SIDE, size[0]); x += PATCH) {
             for (int i = 0; i < PATCH * PATCH; i += LANE_COUNT) {
                 int_lanes within = int_lanes_count() + i;
-                int_lanes places = (y + within / PATCH) * NF_PICTURE_BLOCK + x + within % PATCH;
+                int_lanes right = (within & 3) | (within >> 2 & 4),
+                          down = (within >> 2 & 3) | (within >> 3 & 4);
+                int_lanes places = (y + down) * NF_PICTURE_BLOCK + x + right;
                 unsigned bits = marks ? 0 : lanes_first_bits(LANE_COUNT);
                 for (int lane = 0; marks && lane < LANE_COUNT; lane++)
                     bits |= (unsigned)marks[places[lane]] << lane;

@@ -1,141 +1,11 @@
-// The loops of portable/trace.h, for a tile's rays at once. Rays that are done leave the list after
-// each step, so that the field is always read in full vectors.
+// The loops of portable/trace.h, for a tile's rays at once: normals, colours and occlusion, and the
+// order of it all.
 #include "mesh/vector.h"
-#include "render/reader.h"
+#include "render/flock.h"
 
-enum { ROOM = NF_TILE_RAYS + LANE_COUNT };
+#include <stdatomic.h>
 
-/// Rays under way. What the columns hold is up to each loop.
-typedef struct flock {
-    _Alignas(NF_ALIGNMENT) float columns[7][ROOM];
-    int count;
-} flock;
-
-/// The columns. A vector takes three. PLACE holds the bits of a ray's index.
-enum { VECTOR, TRAVEL = 3, LEAVE, PLACE, ENTER, SUNLIT = ENTER };
-
-typedef struct marching_tile {
-    nf_reader reader;
-    lanes3 eye;
-    float drop; ///< From the eye to the floor, or 0.
-    /// Where each ray's light is measured, and whether it is.
-    _Alignas(NF_ALIGNMENT) float spots[3][NF_TILE_RAYS];
-    unsigned hits[NF_TILE_RAYS / LANE_COUNT], floors[NF_TILE_RAYS / LANE_COUNT];
-    flock live;
-    float sums[3][NF_TILE_RAYS];
-    nf_rays *rays;
-} marching_tile;
-
-NF_INLINE lanes column(const flock *live, int which, int first)
-{
-    return lanes_load(live->columns[which] + first);
-}
-
-NF_INLINE lanes3 vector_of(const flock *live, int which, int first)
-{
-    return lanes3_make(column(live, which, first), column(live, which + 1, first),
-                       column(live, which + 2, first));
-}
-
-NF_INLINE uint32_t place_of(const flock *live, int index)
-{
-    uint32_t place;
-    memcpy(&place, live->columns[PLACE] + index, sizeof place);
-    return place;
-}
-
-/// Writes the picked lanes of each column from `end` on, and returns the new end.
-NF_INLINE int keep(flock *live, int end, const lanes values[7], unsigned bits)
-{
-#pragma GCC unroll 7
-    for (int k = 0; k < 7; k++)
-        lanes_append((uint32_t *)live->columns[k] + end, (int_lanes)values[k], bits);
-    return end + __builtin_popcount(bits);
-}
-
-/// Moves a vector of rays up to `end`, with two columns changed, and without those that are done.
-NF_INLINE int carry_on(flock *live, int first, int end, lanes travel, lanes last, unsigned bits)
-{
-    if (end == first && bits == lanes_first_bits(LANE_COUNT)) {
-        lanes_store(live->columns[TRAVEL] + first, travel);
-        lanes_store(live->columns[ENTER] + first, last);
-        return end + LANE_COUNT;
-    }
-    lanes3 vector = vector_of(live, VECTOR, first);
-    const lanes values[7] = {vector.x,
-                             vector.y,
-                             vector.z,
-                             travel,
-                             column(live, LEAVE, first),
-                             column(live, PLACE, first),
-                             last};
-    return keep(live, end, values, bits);
-}
-
-/// Hands the picked lanes to their rays.
-NF_INLINE void deliver(const flock *live, int first, unsigned bits, lanes values, float *to)
-{
-    float each[LANE_COUNT];
-    lanes_store(each, values);
-    for (; bits; bits &= bits - 1)
-        to[place_of(live, first + __builtin_ctz(bits))] = each[__builtin_ctz(bits)];
-}
-
-NF_INLINE lanes places_from(int first)
-{
-    return (lanes)(int_lanes_count() + first);
-}
-
-static void start_rays(marching_tile *work)
-{
-    int end = 0;
-    for (int i = 0; i < work->rays->count; i += LANE_COUNT) {
-        lanes3 direction = columns_load(work->rays->direction, i);
-        nf_stretch stretch = nf_ray_stretch(work->reader.marching, work->eye, direction);
-        const lanes values[7] = {direction.x,   direction.y,    direction.z,  stretch.enter,
-                                 stretch.leave, places_from(i), stretch.enter};
-        end = keep(&work->live, end, values, lanes_bits(lanes_less(stretch.enter, stretch.leave)));
-    }
-    work->live.count = end;
-}
-
-/// `counted` is the step's number, or 0 if steps are not shown.
-static void advance_rays(marching_tile *work, bool is_last, int counted)
-{
-    const nf_marching marching = work->reader.marching;
-    flock *live = &work->live;
-    int end = 0, count = live->count;
-    for (int i = 0; i < count; i += LANE_COUNT) {
-        nf_stretch stretch = {column(live, ENTER, i), column(live, LEAVE, i)};
-        lanes depth = column(live, TRAVEL, i);
-        lanes next = nf_ray_advance(marching, stretch, depth, lanes_load(work->reader.values + i));
-        unsigned used = lanes_first_bits((size_t)(count - i));
-        unsigned within = lanes_bits(lanes_less(next, stretch.leave)) & used;
-        unsigned going = is_last ? 0 : lanes_bits(nf_ray_moves(marching, depth, next)) & within;
-        if (within != going)
-            deliver(live, i, within & ~going, next, work->rays->depth);
-        if (counted)
-            deliver(live, i, used & ~going, lanes_splat((float)counted), work->rays->steps);
-        end = carry_on(live, i, end, next, stretch.enter, going);
-    }
-    live->count = end;
-}
-
-static bool find_depths(marching_tile *work, bool counts_steps)
-{
-    flock *live = &work->live;
-    const lanes3 eye = work->eye;
-    start_rays(work);
-    for (int step = 1; live->count > 0; step++) {
-        for (int i = 0; i < live->count; i += LANE_COUNT)
-            columns_store(work->reader.at, i,
-                          lanes3_along(eye, vector_of(live, VECTOR, i), column(live, TRAVEL, i)));
-        if (!NF_KERNEL(nf_read_values)(&work->reader, live->count, NF_TO_STEP))
-            return false;
-        advance_rays(work, step == work->reader.marching.most_steps, counts_steps ? step : 0);
-    }
-    return true;
-}
+enum { MOST_KEPT_BYTES = 24 << 20 };
 
 /// Finds where the rays met the shape or else the floor.
 static void find_spots(marching_tile *work)
@@ -155,20 +25,11 @@ static void find_spots(marching_tile *work)
     }
 }
 
-/// For taps around a spot, the columns hold the spot in VECTOR and three more numbers in these.
-static const int extras[3] = {TRAVEL, LEAVE, ENTER};
-
+/// What list_spots was given.
 NF_INLINE lanes3 extras_of(const flock *live, int first)
 {
-    return lanes3_make(column(live, extras[0], first), column(live, extras[1], first),
-                       column(live, extras[2], first));
-}
-
-NF_INLINE void list_spots(marching_tile *work, int first, lanes3 extra, unsigned bits)
-{
-    lanes3 spot = columns_load(work->spots, first);
-    const lanes values[7] = {spot.x, spot.y, spot.z, extra.x, extra.y, places_from(first), extra.z};
-    work->live.count = keep(&work->live, work->live.count, values, bits);
+    return lanes3_make(column(live, TRAVEL, first), column(live, LEAVE, first),
+                       column(live, ENTER, first));
 }
 
 /// Hands a column with a number for each listed ray to those rays.
@@ -238,56 +99,6 @@ static bool find_colors(marching_tile *work, nf_attribute attribute)
     return true;
 }
 
-static void start_shadows(marching_tile *work)
-{
-    const nf_marching marching = work->reader.marching;
-    work->live.count = 0;
-    for (int i = 0; i < work->rays->count; i += LANE_COUNT) {
-        nf_stretch stretch = nf_shadow_stretch(marching, columns_load(work->spots, i));
-        lanes facing = lanes3_dot(columns_load(work->rays->normal, i), marching.sun);
-        unsigned bits = (work->hits[i / LANE_COUNT] | work->floors[i / LANE_COUNT]) &
-                        lanes_bits(lanes_less(lanes_splat(0), facing) &
-                                   lanes_less(stretch.enter, stretch.leave));
-        list_spots(work, i, lanes3_make(stretch.enter, stretch.leave, lanes_splat(1)), bits);
-    }
-}
-
-static void advance_shadows(marching_tile *work, bool is_last)
-{
-    const nf_marching marching = work->reader.marching;
-    flock *live = &work->live;
-    int end = 0, count = live->count;
-    for (int i = 0; i < count; i += LANE_COUNT) {
-        lanes value = lanes_load(work->reader.values + i), travel = column(live, TRAVEL, i);
-        lanes sunlit = nf_shadow_dim(marching, column(live, SUNLIT, i), travel, value);
-        travel = nf_shadow_advance(marching, travel, value);
-        unsigned used = lanes_first_bits((size_t)(count - i));
-        unsigned going = lanes_bits(nf_shadow_goes_on(sunlit, travel, column(live, LEAVE, i)));
-        going &= is_last ? 0 : used;
-        unsigned dimmed = used & ~going & lanes_bits(lanes_less(sunlit, lanes_splat(1)));
-        if (dimmed)
-            deliver(live, i, dimmed, sunlit, work->rays->sunlit);
-        end = carry_on(live, i, end, travel, sunlit, going);
-    }
-    live->count = end;
-}
-
-static bool find_shadows(marching_tile *work)
-{
-    flock *live = &work->live;
-    const lanes3 sun = work->reader.marching.sun;
-    start_shadows(work);
-    for (int step = 1; live->count > 0; step++) {
-        for (int i = 0; i < live->count; i += LANE_COUNT)
-            columns_store(work->reader.at, i,
-                          lanes3_along(vector_of(live, VECTOR, i), sun, column(live, TRAVEL, i)));
-        if (!NF_KERNEL(nf_read_values)(&work->reader, live->count, NF_TO_LIGHT))
-            return false;
-        advance_shadows(work, step == NF_SHADOW_STEPS);
-    }
-    return true;
-}
-
 static bool find_occlusion(marching_tile *work)
 {
     const nf_marching marching = work->reader.marching;
@@ -335,25 +146,50 @@ static marching_tile *set_up(const nf_marcher *marcher, const nf_view *view, nf_
     return work;
 }
 
+/// There are as many benches as threads, and each thread has its own scratch memory.
+static nf_bench *take_bench(nf_bench *bench, const nf_arena *scratch)
+{
+    for (;; bench++) {
+        const nf_arena *owner = NULL;
+        if (atomic_compare_exchange_strong(&bench->owner, &owner, scratch) || owner == scratch)
+            return bench;
+    }
+}
+
+static marching_tile *resume(const nf_marcher *marcher, const nf_view *view, nf_arena *scratch)
+{
+    if (!marcher->benches)
+        return set_up(marcher, view, scratch);
+    nf_bench *bench = take_bench(marcher->benches, scratch);
+    bench->store.error = scratch->error;
+    if (!bench->kept || nf_arena_used(&bench->store) > MOST_KEPT_BYTES) {
+        bench->store.top = (nf_arena_mark){0};
+        bench->kept = set_up(marcher, view, &bench->store);
+    }
+    return bench->kept;
+}
+
 bool NF_KERNEL(nf_march)(void *data, const nf_view *view, nf_rays *rays, nf_arena *scratch)
 {
     const nf_marcher *marcher = data;
-    marching_tile *work = rays->memo = rays->memo ? rays->memo : set_up(marcher, view, scratch);
+    marching_tile *work = rays->memo = rays->memo ? rays->memo : resume(marcher, view, scratch);
     if (!work)
         return false;
     work->rays = rays;
+    work->reader.distances.are_outside = false;
     nf_style style = marcher->wants_depths ? NF_STYLE_DEPTH : view->style;
-    if (!find_depths(work, style == NF_STYLE_STEPS))
+    if (!NF_KERNEL(nf_find_depths)(work, style == NF_STYLE_STEPS))
         return false;
     if (style != NF_STYLE_SHADED && style != NF_STYLE_NORMAL)
         return true;
     find_spots(work);
     if (!find_normals(work))
         return false;
+    work->reader.distances.are_outside = false;
     nf_attribute attribute =
         view->paint.overrides_color ? NF_ATTRIBUTE_NONE : marcher->field->attribute;
     return style == NF_STYLE_NORMAL ||
            ((attribute == NF_ATTRIBUTE_NONE || find_colors(work, attribute)) &&
-            (view->shot.shadow_reach == 0 || find_shadows(work)) &&
+            (view->shot.shadow_reach == 0 || NF_KERNEL(nf_find_shadows)(work)) &&
             (view->shot.occlusion_reach == 0 || find_occlusion(work)));
 }

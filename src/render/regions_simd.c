@@ -3,18 +3,18 @@
 #include "base/lanes.h"
 
 enum {
-    MOST_DEPTH = 20,
-    SHORT_ENOUGH = 12, // Steps. A region with no more than this is not divided.
-    PRICE = 192,       // Making a region costs about as much as reading its parent at this many
-    LOOKUP_PRICE = 64, // points, or this many if the field has no steps.
-    SPLIT_WORK =
-        20000,        // Points times steps. A batch with less is not split to find smaller regions,
-    SPLIT_STEPS = 48, // and nor is one with fewer steps,
-    LOOKUP_BATCH = 64, // or with fewer points if the field has no steps.
+    /// Making a region costs about as much as reading its parent at this many points,
+    PRICE = 160,
+    LOOKUP_PRICE = 48, ///< or at this many if the field has no steps.
+
+    /// A batch is split to find smaller regions if it has more than this many points times steps,
+    SPLIT_WORK = 32768,
+    SPLIT_STEPS = 48,  ///< and more steps than this,
+    LOOKUP_BATCH = 64, ///< or more points than this if the field has no steps.
 };
 
 /// A region reaches this many half cells from its centre.
-#define LOOSENESS 1.5f
+#define LOOSENESS 1.375f
 
 typedef struct extent {
     float low[3], high[3];
@@ -54,14 +54,6 @@ static extent measure(const nf_columns *points)
                     {lanes_greatest(high.x), lanes_greatest(high.y), lanes_greatest(high.z)}};
 }
 
-static bool is_settled(const nf_regions *regions, const nf_region *region)
-{
-    const nf_field_methods *methods = region->field->methods;
-    return region->depth == MOST_DEPTH ||
-           !(regions->of_attribute ? !!methods->restrict_attribute : !!methods->restrict_to) ||
-           (region->steps > 0 && region->steps <= SHORT_ENOUGH);
-}
-
 /// The child that holds all of a box, and its centre, or -1.
 NF_INLINE int find_child(const nf_region *region, const extent *box, float centre[3])
 {
@@ -78,13 +70,12 @@ NF_INLINE int find_child(const nf_region *region, const extent *box, float centr
     return furthest < half * LOOSENESS ? child : -1;
 }
 
-static nf_region *make_child(const nf_regions *regions, const nf_region *parent,
-                             const float centre[3])
+static nf_region *make_child(const nf_regions *regions, nf_region *parent, const float centre[3])
 {
     nf_region *child = nf_arena_take(regions->scratch, 1, sizeof *child);
     if (!child)
         return NULL;
-    *child = (nf_region){.half = parent->half / 2, .depth = parent->depth + 1};
+    *child = (nf_region){.half = parent->half / 2, .depth = parent->depth + 1, .parent = parent};
     nf_box box;
     for (int axis = 0; axis < 3; axis++) {
         double reach = child->half * LOOSENESS * (1 + 1e-6);
@@ -98,8 +89,24 @@ static nf_region *make_child(const nf_regions *regions, const nf_region *parent,
             : nf_field_restrict(parent->field, &box, NF_NEED_VALUES, regions->scratch);
     if (!child->field)
         return NULL;
-    child->steps = nf_field_steps(child->field, regions->of_attribute);
+    nf_region_assess(child, regions->of_attribute);
     return child;
+}
+
+/// The first region, from this one up, that a descent to the box would pass through.
+static nf_region *ascend(nf_region *region, const extent *box)
+{
+    for (; region->parent; region = region->parent) {
+        bool holds = true;
+        for (int axis = 0; axis < 3; axis++) {
+            float off = fabsf((box->low[axis] + box->high[axis]) / 2 - region->centre[axis]);
+            holds &= (off < region->half) &
+                     (off + (box->high[axis] - box->low[axis]) / 2 < region->half * LOOSENESS);
+        }
+        if (holds)
+            break;
+    }
+    return region;
 }
 
 /// The smallest region that holds the box and has paid its way, or NULL on failure. `straddles`
@@ -108,7 +115,7 @@ static nf_region *descend(const nf_regions *regions, nf_region *region, const ex
                           int count, bool *straddles)
 {
     *straddles = false;
-    while (region && !is_settled(regions, region)) {
+    while (region && !region->is_settled) {
         float centre[3];
         int child = find_child(region, box, centre);
         *straddles = child < 0;
@@ -140,8 +147,14 @@ static bool sample(const nf_regions *regions, const nf_region *region, const nf_
         for (int axis = 0; axis < 3; axis++)
             places[i].at[axis] = regions->origin.at[axis] + points->at[axis][i];
     nf_batch batch = {places, (size_t)points->count, points->values, NULL};
-    return (regions->of_attribute ? nf_field_sample_attribute : nf_field_sample)(field, batch,
-                                                                                 regions->scratch);
+    if (regions->of_attribute)
+        return nf_field_sample_attribute(field, batch, regions->scratch);
+    if (!regions->are_outside || !field->methods->sample_outside)
+        return nf_field_sample(field, batch, regions->scratch);
+    nf_arena_mark mark = regions->scratch->top;
+    bool done = field->methods->sample_outside(field, batch, regions->scratch);
+    regions->scratch->top = mark;
+    return done;
 }
 
 /// Copies out the points on one side of a plane across `axis`. Returns how many.
@@ -182,13 +195,14 @@ enum { MOST_SPLITS = 10 }; // Each takes room on the stack.
 static bool read_part(reading *work, nf_columns points, const uint32_t *places, int splits)
 {
     pad(&points);
-    // A part that lies in the margin of the region that held the whole belongs to a neighbour.
     nf_region *region = &work->regions->root;
     bool straddles = false;
     extent box;
-    if (!is_settled(work->regions, region)) {
+    if (!region->is_settled) {
         box = measure(&points);
-        region = descend(work->regions, region, &box, points.count, &straddles);
+        region = ascend(work->regions->latest ? work->regions->latest : region, &box);
+        work->regions->latest = region =
+            descend(work->regions, region, &box, points.count, &straddles);
     }
     if (!region)
         return false;
