@@ -3,14 +3,15 @@
 // Each instance is marched on its own, and the caller takes the least result. One whose box the
 // beam or the taps do not reach gives exactly 1, so leaving it out changes nothing.
 
-/// In voxels. A ray this near to a surface is blocked, and no step is shorter than the next. A wall
-/// that filtering keeps at all is then too thick to step over.
-#define NF_SHADOW_SKIN 0.1f
-#define NF_SHADOW_STRIDE 0.25f
+/// In voxels. A ray this near to a surface is blocked, and a step goes at most the second past the
+/// distance. A wall that filtering keeps at all is then too thick to step over.
+#define NF_SHADOW_SKIN 0.02f
+#define NF_SHADOW_OVERSTEP 0.08f
 
 /// In voxels. A receiver is a mesh, which the volume follows only roughly. Where it is nearer than
 /// this to an instance, its ray starts this far out.
 #define NF_SHADOW_LIFT 0.3f
+#define NF_MOST_SHADOW_LIFT 1.5f
 
 /// A ray that has not left an instance after this many steps is all but touching it: it is blocked.
 #define NF_MOST_SHADOW_STEPS 400
@@ -57,24 +58,38 @@ NF_INLINE lanes nf_facing_light(nf_shadow_ray ray)
                         lanes_splat(1.0f));
 }
 
-/// Where a surface's rays start, as an offset: along its normal, clear of the instance.
+/// A surface's normal, in the lattice.
+NF_INLINE lanes3 nf_normal_to_lattice(nf_placed placed, lanes3 normal)
+{
+    lanes3 x = lanes3_scale(placed.to_x, lanes_splat(placed.least));
+    lanes3 y = lanes3_scale(placed.to_y, lanes_splat(placed.least));
+    lanes3 z = lanes3_scale(placed.to_z, lanes_splat(placed.least));
+    lanes3 turned =
+        lanes3_make(lanes3_dot(lanes3_cross(y, z), normal), lanes3_dot(lanes3_cross(z, x), normal),
+                    lanes3_dot(lanes3_cross(x, y), normal));
+    return lanes3_scale(lanes3_normalize(turned), lanes_sign_of(lanes3_dot(lanes3_cross(x, y), z)));
+}
+
+/// Where a surface's rays start, as an offset: along its normal, clear of the instance. A leaf lies
+/// in the middle of a thicker sheet, where filtering understates the depth, so it takes more tries.
 NF_INLINE lanes3 nf_lifted(nf_placed placed, lanes3 place, lanes3 normal)
 {
     lanes3 offset = nf_to_lattice(placed, lanes3_subtract(place, placed.centre));
     lane_mask is_close =
         lanes_less(lanes3_greatest(nf_box_gap(offset, placed.extent)), lanes_splat(NF_SHADOW_LIFT));
-    if (lanes_any(is_close)) {
-        lanes lift = lanes_clamp(NF_SHADOW_LIFT - nf_look_at(placed, offset).value, 0.0f, 1.5f);
-        lanes3 x = lanes3_scale(placed.to_x, lanes_splat(placed.least));
-        lanes3 y = lanes3_scale(placed.to_y, lanes_splat(placed.least));
-        lanes3 z = lanes3_scale(placed.to_z, lanes_splat(placed.least));
-        lanes3 outward = lanes3_normalize(lanes3_make(lanes3_dot(lanes3_cross(y, z), normal),
-                                                      lanes3_dot(lanes3_cross(z, x), normal),
-                                                      lanes3_dot(lanes3_cross(x, y), normal)));
-        lift = lift * lanes_sign_of(lanes3_dot(lanes3_cross(x, y), z));
-        offset = lanes3_select(is_close, lanes3_along(offset, outward, lift), offset);
+    if (!lanes_any(is_close)) {
+        return offset;
     }
-    return offset;
+    lanes3 outward = nf_normal_to_lattice(placed, normal);
+    lanes lift = lanes_splat(0.0f);
+    for (int i = 0; i < 3 && lanes_any(is_close); i++) {
+        lanes value = nf_look_at(placed, lanes3_along(offset, outward, lift)).value;
+        lanes higher = lanes_min(lift + lanes_positive(NF_SHADOW_LIFT - value),
+                                 lanes_splat(NF_MOST_SHADOW_LIFT));
+        lift = lanes_select(is_close, higher, lift);
+        is_close = lanes_both(is_close, lanes_less(value, lanes_splat(-0.05f)));
+    }
+    return lanes3_along(offset, outward, lift);
 }
 
 /// Marches from `start`, which is `enter` along the ray, for `end` voxels.
@@ -97,9 +112,9 @@ NF_INLINE lanes nf_march_shadow(nf_placed placed, lanes3 start, lanes3 heading, 
                             lanes_positive(seen));
         lit = lanes_select(going, lanes_min(lit, seen), lit);
         // Short steps near the penumbra find the closest approach, which sets its brightness.
-        lanes stride = lanes_max(found.value - 0.7f * width / placed.least, 0.3f * found.value);
-        travel =
-            lanes_select(going, travel + lanes_max(stride, lanes_splat(NF_SHADOW_STRIDE)), travel);
+        lanes stride = lanes_max(found.value - 0.7f * width / placed.least,
+                                 lanes_min(found.value, 0.3f * found.value + 0.3f));
+        travel = lanes_select(going, travel + stride + NF_SHADOW_OVERSTEP, travel);
         going = lanes_both(
             going, lanes_both(lanes_less(lanes_splat(0.0f), lit), lanes_less_equal(travel, end)));
     }
