@@ -21,6 +21,11 @@ NF_INLINE int_lanes lanes_to_int(lanes a)
     return __builtin_convertvector(a, int_lanes);
 }
 
+NF_INLINE lanes lanes_from_byte(int_lanes a, int byte)
+{
+    return lanes_from_int(a >> 8 * byte & UINT8_MAX);
+}
+
 /// Of an item in an array with rows and slices of these sizes.
 NF_INLINE int_lanes nf_item_index(lanes3 item, int row, int slice)
 {
@@ -38,14 +43,14 @@ NF_INLINE nf_cube nf_read_texels(nf_brick_store store, lanes brick, lanes3 texel
 {
     lanes offset = (texel.z * NF_BRICK_SIDE + texel.y) * NF_BRICK_SIDE + texel.x;
     int_lanes first = lanes_to_int(brick) * NF_BRICK_BYTES + lanes_to_int(offset);
-    lanes low[4], high[4];
-    for (size_t i = 0; i < 4; i++) {
-        size_t row = (i / 2 * NF_BRICK_SIDE + i % 2) * NF_BRICK_SIDE;
-        int_lanes pair = int_lanes_gather(store->arrays.texels + row, first);
-        low[i] = lanes_from_int(pair & UINT8_MAX);
-        high[i] = lanes_from_int(pair >> 8 & UINT8_MAX);
-    }
-    return (nf_cube){low[0], high[0], low[1], high[1], low[2], high[2], low[3], high[3]};
+    // A volume's texels are padded to the next cache line, which covers what is read past them.
+    int_lanes front = int_lanes_gather_squares(store->arrays.texels, first);
+    int_lanes back =
+        int_lanes_gather_squares(store->arrays.texels + NF_BRICK_BYTES / NF_BRICK_SIDE, first);
+    return (nf_cube){lanes_from_byte(front, 0), lanes_from_byte(front, 1),
+                     lanes_from_byte(front, 2), lanes_from_byte(front, 3),
+                     lanes_from_byte(back, 0),  lanes_from_byte(back, 1),
+                     lanes_from_byte(back, 2),  lanes_from_byte(back, 3)};
 }
 
 NF_INLINE nf_cube nf_read_clearances(nf_brick_store store, lanes3 cell)
