@@ -3,17 +3,19 @@
 #include "base/error.h"
 #include "base/geometry.h"
 #include "base/parallel.h"
+#include "io/deflate.h"
 #include "io/frame.h"
+#include "io/png_rows.h"
 
+#include <libdeflate.h>
 #include <string.h>
 #include <zlib.h>
 
 enum {
     STRIP_BYTES = 128 << 10,
-    ROUND_STRIPS = 256, // Strips held at a time, which bounds memory.
-    FILTER_UP = 2,
-    CHUNK_HEAD = 8, // A chunk's length and type.
-    CHUNK_TAIL = 4, // Its checksum.
+    ROUND_STRIPS = 64, // Strips held at a time, which bounds memory.
+    CHUNK_HEAD = 8,    // A chunk's length and type.
+    CHUNK_TAIL = 4,    // Its checksum.
     MOST_SMALL_CHUNK = 32,
 };
 
@@ -30,7 +32,7 @@ static size_t seal_chunk(uint8_t *chunk, const char *type, uint8_t *end)
 {
     uint32_t length = (uint32_t)(end - chunk) - CHUNK_HEAD;
     memcpy(put_integer(chunk, length, 4), type, 4);
-    return (size_t)(put_integer(end, (uint32_t)crc32(0, chunk + 4, length + 4), 4) - chunk);
+    return (size_t)(put_integer(end, libdeflate_crc32(0, chunk + 4, length + 4), 4) - chunk);
 }
 
 static bool write_chunk(nf_output *output, const char *type, const uint8_t *data,
@@ -87,28 +89,10 @@ typedef struct compression {
     strip strips[ROUND_STRIPS];
 } compression;
 
-static void *allocate_for_zlib(void *scratch, unsigned count, unsigned size)
+static void filter_row(const nf_frame *frame, int row, size_t bytes, uint8_t *to)
 {
-    return nf_arena_take(scratch, count, size);
-}
-
-static void release_for_zlib(void *scratch, void *memory)
-{
-    (void)scratch;
-    (void)memory;
-}
-
-static void filter_row(const nf_frame *frame, int row, size_t bytes, uint8_t *restrict to)
-{
-    const uint8_t *pixels = nf_frame_row(frame, row);
-    *to++ = FILTER_UP;
-    if (row == 0) {
-        memcpy(to, pixels, bytes);
-        return;
-    }
-    const uint8_t *above = nf_frame_row(frame, row - 1);
-    for (size_t i = 0; i < bytes; i++)
-        to[i] = (uint8_t)(pixels[i] - above[i]);
+    nf_png_filter(nf_frame_row(frame, row), row > 0 ? nf_frame_row(frame, row - 1) : NULL, bytes,
+                  (size_t)frame->picture->channels, to);
 }
 
 static size_t seal_data(uint8_t *chunk, const uint32_t *chunks, size_t index, uint8_t *end)
@@ -126,22 +110,19 @@ static bool compress_strip(void *data, size_t index, nf_arena *scratch)
     int rows = nf_min_int(work->strip_rows, work->frame->height - first);
     part->plain_bytes = rows * (1 + work->row_bytes);
     uint8_t *plain = nf_arena_take(scratch, part->plain_bytes, 1);
-    z_stream stream = {.zalloc = allocate_for_zlib, .zfree = release_for_zlib, .opaque = scratch};
-    // Runs alone are enough after the filter, and several times quicker to find than matches.
-    if (!plain || deflateInit2(&stream, 1, Z_DEFLATED, -MAX_WBITS, 7, Z_RLE) != Z_OK)
+    if (!plain)
         return false;
     for (int row = 0; row < rows; row++)
         filter_row(work->frame, first + row, work->row_bytes, plain + row * (1 + work->row_bytes));
-    part->checksum = adler32_z(1, plain, part->plain_bytes);
+    part->checksum = libdeflate_adler32(1, plain, part->plain_bytes);
 
     uint8_t *start = part->chunk + CHUNK_HEAD + (work->chunks ? 4 : 0);
-    stream.next_in = plain;
-    stream.avail_in = (unsigned)part->plain_bytes;
-    stream.next_out = first == 0 ? put_integer(start, 0x7801, 2) : start; // zlib's header.
-    stream.avail_out = (unsigned)(part->chunk + work->capacity - CHUNK_TAIL - stream.next_out);
-    // A flush ends on a whole byte, where the next strip can carry on.
-    deflate(&stream, first + rows == work->frame->height ? Z_FINISH : Z_SYNC_FLUSH);
-    part->chunk_bytes = seal_data(part->chunk, work->chunks, index, stream.next_out);
+    start = first == 0 ? put_integer(start, 0x7801, 2) : start; // zlib's header.
+    uint8_t *end = nf_deflate_strip(plain, part->plain_bytes, first + rows == work->frame->height,
+                                    start, scratch);
+    if (!end)
+        return false;
+    part->chunk_bytes = seal_data(part->chunk, work->chunks, index, end);
     return true;
 }
 
@@ -178,7 +159,7 @@ static bool write_rows(nf_output *output, const nf_frame *frame, uint32_t *chunk
     work.row_bytes = (size_t)frame->width * frame->picture->channels;
     work.strip_rows = (int)nf_groups(STRIP_BYTES, 1 + work.row_bytes);
     size_t plain_bytes = work.strip_rows * (1 + work.row_bytes);
-    work.capacity = plain_bytes + plain_bytes / 4; // Well above deflate's worst case.
+    work.capacity = nf_deflate_room(plain_bytes) + MOST_SMALL_CHUNK;
     size_t count = nf_min_size(nf_groups(frame->height, work.strip_rows), ROUND_STRIPS);
     uint8_t *memory = nf_allocate(&host->allocator, count, work.capacity, error);
     if (!memory)

@@ -19,6 +19,18 @@ ALWAYS_INLINE int predict(int filter, int left, int up, int up_left)
     return from_left <= (from_up < from_corner ? from_up : from_corner) ? left : other;
 }
 
+void nf_png_filter(const uint8_t *restrict row, const uint8_t *restrict above, size_t bytes,
+                   size_t step, uint8_t *restrict to)
+{
+    *to++ = above ? FILTER_PAETH : FILTER_SUB;
+    for (size_t i = 0; i < step; i++)
+        to[i] = (uint8_t)(row[i] - (above ? above[i] : 0));
+    for (size_t i = step; !above && i < bytes; i++)
+        to[i] = (uint8_t)(row[i] - row[i - step]);
+    for (size_t i = step; above && i < bytes; i++)
+        to[i] = (uint8_t)(row[i] - predict(FILTER_PAETH, row[i - step], above[i], above[i - step]));
+}
+
 /// With constants for `filter` and `step`, the pixel to the left stays in registers.
 ALWAYS_INLINE void undo(int filter, size_t step, uint8_t *restrict row,
                         const uint8_t *restrict above, size_t bytes)

@@ -24,6 +24,11 @@ typedef struct nf_png_pixels {
 /// Sets the shape's channels and format, and the table, from the members before them.
 void nf_png_prepare(nf_png_pixels *pixels);
 
+/// Writes a filter's number and then the filtered row, whose pixels are `step` bytes each. `above`
+/// is the row before, or NULL.
+void nf_png_filter(const uint8_t *row, const uint8_t *above, size_t bytes, size_t step,
+                   uint8_t *to);
+
 /// Undoes a row's filter in place. `above` is the row before, or zeros. Fails for an unknown
 /// filter.
 bool nf_png_unfilter(const nf_png_pixels *pixels, int filter, uint8_t *row, const uint8_t *above,
