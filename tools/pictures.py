@@ -68,12 +68,24 @@ def morph(studio: Studio) -> Image.Image:
     return side_by_side([frames[i] for i in (0, 4, 5, 6, 7, 8, 12)], [])
 
 
+def strings(studio: Studio) -> Image.Image:
+    font = "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"
+    studio.run("atlas", font, PAW, FOX, "-o", "ui.png")
+    view = "--size 440x150"
+    shaped = studio.still(font, 440, f"{view} --string office --outline --glow")
+    baked = studio.still("ui.json", 440, f"{view} --string \ue000AVA\ue001 --outline 10 --shadow")
+    sheet = Image.new("RGB", (2 * shaped.width, shaped.height))
+    sheet.paste(shaped)
+    sheet.paste(baked, (shaped.width, 0))
+    return sheet
+
+
 def main() -> None:
     images = ROOT / "docs" / "images"
     images.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as folder:
         studio = Studio(Path(sys.argv[1]).resolve(), Path(folder))
-        for make in (bitmap_and_field, styles, morph):
+        for make in (bitmap_and_field, styles, morph, strings):
             path = images / f"{make.__name__.replace('_', '-')}.png"
             make(studio).save(path, optimize=True)
             print(f"Wrote {path.relative_to(ROOT)}")

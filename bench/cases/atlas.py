@@ -1,4 +1,4 @@
-"""The whole `nearfield atlas` command for every unified ideograph, against msdfgen's tiles alone."""
+"""The whole atlas command for every common ideograph, against msdfgen's tiles alone."""
 
 import json
 from dataclasses import replace
@@ -13,10 +13,10 @@ from bench.measure import median_seconds, peak_bytes, run, wall_seconds
 STEP = 10
 
 METHOD = (
-    "atlas: `nearfield atlas` for U+4E00 to U+9FFF of Noto Sans CJK, from start to exit: an MSDF of "
-    "32 px and range 4, with packing, kerning, PNG pages and JSON. msdfgen's time is that of its "
-    f"generation alone, measured on every {STEP}th of those glyphs and scaled to all. A page is full "
-    "if it is not the last."
+    "atlas: `nearfield atlas` for U+4E00 to U+9FFF of Noto Sans CJK, from start to exit: an MSDF "
+    "of 32 px and range 4, with packing, kerning, PNG pages and JSON. msdfgen's time is that of "
+    f"its generation alone, measured on every {STEP}th of those glyphs and scaled to all. Every "
+    "page but the last counts as full."
 )
 
 

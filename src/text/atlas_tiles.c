@@ -236,6 +236,7 @@ bool nf_atlas_page(const nf_atlas *atlas, int page, uint8_t *texels, const nf_ho
     if (page < 0 || page >= atlas->info.page_count)
         return NF_FAIL(error, NF_ERROR_ARGUMENT, "the atlas has pages 0 to %d, and no page %d",
                        atlas->info.page_count - 1, page);
+    host = nf_host_or_default(host);
     drawing work = {.atlas = atlas, .page = page};
     work.texels = texels;
     size_t parts = nf_groups(nf_picture_bytes(&atlas->info.page), CLEARED_BYTES);

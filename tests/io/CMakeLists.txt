@@ -2,7 +2,7 @@ add_library(io_test_support STATIC support.c)
 target_include_directories(io_test_support PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(io_test_support PUBLIC nearfield PkgConfig::CMOCKA)
 
-foreach(name damage outputs pictures polygon spaces volumes worlds)
+foreach(name damage deflate outputs pictures polygon spaces volumes worlds)
   add_executable(test_io_${name} test_${name}.c)
   target_link_libraries(test_io_${name} PRIVATE io_test_support)
   target_compile_definitions(test_io_${name} PRIVATE
@@ -13,10 +13,13 @@ endforeach()
 pkg_check_modules(FONT_ORACLES REQUIRED IMPORTED_TARGET freetype2 harfbuzz)
 add_library(glyph_oracle STATIC glyph_oracle.c)
 target_link_libraries(glyph_oracle PUBLIC PkgConfig::FONT_ORACLES m)
-foreach(name fonts shaping tiles)
+foreach(name atlas fonts shaping tiles)
   add_executable(test_io_${name} test_${name}.c)
   target_link_libraries(test_io_${name} PRIVATE io_test_support glyph_oracle)
   target_compile_definitions(test_io_${name} PRIVATE
                              SHARED_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
   add_test(NAME io_${name} COMMAND test_io_${name})
 endforeach()
+
+find_package(ZLIB REQUIRED)
+target_link_libraries(test_io_deflate PRIVATE ZLIB::ZLIB)

@@ -50,7 +50,7 @@ class Atlas:
         """Its texels, the top row first."""
         glyph = self.glyphs[code]
         left, bottom, right, top = (
-            self.bounds(glyph, "atlasBounds") + [-0.5, -0.5, 0.5, 0.5]
+            self.bounds(glyph, "atlasBounds") + np.repeat([-0.5, 0.5], 2)
         ).astype(int)
         return self.page(glyph["page"])[::-1][bottom:top, left:right][::-1]
 
