@@ -7,7 +7,7 @@
 
 /// Measured with an H100: starting and stopping the driver, with the fixed kernels in its cache;
 /// what any job costs; and the speed of transfers.
-#define START_SECONDS 0.6
+#define START_SECONDS 0.45
 #define JOB_SECONDS 0.0005
 #define BYTES_PER_SECOND 10e9
 
