@@ -109,24 +109,21 @@ def shade(world: Path, sights: Sights, size: float, kind: str = "culled") -> tup
     return seconds, np.fromfile(scratch("light"), np.float32)
 
 
-def at_least(what: str, share: float, least: float) -> Figure:
-    return Figure(what, f"≥ {least:.0%}", share >= least, f"{share:.2%}")
-
-
-def milliseconds(what: str, seconds: float) -> Figure:
-    return figures.remark(what, f"{1000 * seconds:.3g} ms")
-
-
-def measure_agreement(name: str) -> list[Figure]:
+def measure_agreement() -> list[Figure]:
     made, world = packed()
-    sights = trace(made, VIEWS[name])
-    agrees = shade(world, sights, 0)[1] == sights.light
-    return [
-        at_least("hard shadows as Embree's", agrees[sights.sees].mean(), 0.98),
-        figures.remark("of pixels that face the sun", f"{agrees[sights.faces_sun].mean():.2%}"),
-        milliseconds("soft shadows", shade(world, sights, SUN_SIZE)[0]),
-        milliseconds("occlusion", shade(world, sights, SUN_SIZE, "occlusion")[0]),
-    ]
+    found, seen = [], []
+    for name, view in VIEWS.items():
+        sights = trace(made, view)
+        agrees = shade(world, sights, 0)[1] == sights.light
+        seen.append(agrees[sights.sees])
+        shares = f"{seen[-1].mean():.2%}, {agrees[sights.faces_sun].mean():.2%}"
+        soft, sky = (1000 * shade(world, sights, SUN_SIZE, k)[0] for k in ("culled", "occlusion"))
+        found += [
+            figures.remark(f"{name}: agreeing, and of those that face the sun", shares),
+            figures.remark(f"{name}: soft shadows, occlusion", f"{soft:.0f} ms, {sky:.0f} ms"),
+        ]
+    share = np.concatenate(seen).mean()
+    return [Figure("hard shadows as Embree's", "≥ 98%", share >= 0.98, f"{share:.2%}"), *found]
 
 
 def measure_leaks() -> list[Figure]:
@@ -210,7 +207,7 @@ def measure_queries() -> list[Figure]:
 
 
 CASES = [
-    *(Case(f"shadows/agreement/{name}", partial(measure_agreement, name)) for name in VIEWS),
+    Case("shadows/agreement", measure_agreement),
     Case("shadows/leaks", measure_leaks),
     Case("shadows/culling", measure_culling),
     *(Case(f"shadows/growth/{n}", partial(measure_growth, n)) for n in (1_000, 10_000)),

@@ -50,7 +50,8 @@ NF_INLINE nf_placed nf_instance_in(nf_record world, int instance)
 NF_INLINE nf_reading nf_distance_in(nf_record world, lanes3 place, float limit)
 {
     nf_reading nearest = nf_reading_of(limit, lanes3_splat(0.0f, 0.0f, 0.0f));
-    for (int index = 0; index < nf_node_count(world);) {
+    int count = nf_node_count(world);
+    for (int index = 0; index < count;) {
         nf_node node = nf_node_in(world, index);
         float gap = lanes3_length(nf_box_gap(lanes3_subtract(place, node.centre), node.reach));
         bool matters = gap <= lanes_positive(nearest.value);
@@ -71,7 +72,8 @@ NF_INLINE nf_contact nf_cast_in(nf_record world, lanes3 origin, lanes3 direction
     first.instance = -1;
     first.normal = lanes3_splat(0.0f, 0.0f, 0.0f);
     nf_beam beam = nf_beam_of(origin, direction, first.normal, lanes_min(limit, 1e10f));
-    for (int index = 0; index < nf_node_count(world);) {
+    int count = nf_node_count(world);
+    for (int index = 0; index < count;) {
         nf_node node = nf_node_in(world, index);
         lanes3 reach = lanes3_add(node.reach, lanes3_splat(radius, radius, radius));
         bool matters = lanes_any(nf_stretch_exists(nf_beam_in_box(beam, node.centre, reach)));
@@ -97,7 +99,8 @@ NF_INLINE nf_contact nf_cast_in(nf_record world, lanes3 origin, lanes3 direction
 NF_INLINE float nf_shadow_in(nf_record world, nf_shadow_ray ray)
 {
     float lit = nf_facing_light(ray);
-    for (int index = 0; index < nf_node_count(world) && lit > 0.0f;) {
+    int count = nf_node_count(world);
+    for (int index = 0; index < count && lit > 0.0f;) {
         nf_node node = nf_node_in(world, index);
         bool matters =
             lanes_any(nf_stretch_exists(nf_beam_in_box(ray.beam, node.centre, node.reach)));
@@ -112,7 +115,8 @@ NF_INLINE float nf_shadow_in(nf_record world, nf_shadow_ray ray)
 NF_INLINE float nf_openness_in(nf_record world, lanes3 place, lanes3 normal, float reach)
 {
     float openness = 1.0f;
-    for (int index = 0; index < nf_node_count(world);) {
+    int count = nf_node_count(world);
+    for (int index = 0; index < count;) {
         nf_node node = nf_node_in(world, index);
         bool matters = lanes_any(nf_box_hides_sky(node.centre, node.reach, place, normal, reach));
         if (matters && node.instance >= 0) {

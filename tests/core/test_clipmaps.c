@@ -160,7 +160,7 @@ static void a_cancelled_update_is_made_up_for(void **state)
 static bool build_everything(nf_host host, nf_error *error)
 {
     nf_world *world = nf_world_create(&host, error);
-    bool done = world && nf_world_add_volume(world, bake_shape(SHEET, NULL, NULL), error) == 0;
+    bool done = world && nf_world_add_volume(world, bake_shape(SHEET), error) == 0;
     for (int i = 0; done && i < 40; i++)
         done = nf_world_add(world, 0, &NF_IDENTITY, error) == i;
     nf_clipmap_options options = {2, 8, 1, 2, host};

@@ -209,6 +209,66 @@ static void no_light_passes_a_thin_wall(void **state)
     nf_world_free(world);
 }
 
+/// A closed room as one mesh, turned so that its walls cut through the voxels at any angle.
+static nf_world *turned_room(double thickness, uint64_t *seed, soup *mesh)
+{
+    add_box(mesh, (nf_box){{-0.5, -0.5, -0.5}, {0.5, 0.5, 0.5}});
+    flip_triangles(mesh, 0);
+    double outer = 0.5 + thickness;
+    add_box(mesh, (nf_box){{-outer, -outer, -outer}, {outer, outer, outer}});
+    turn_triangles(mesh, 0, seed);
+    nf_world *world = nf_world_create(NULL, NULL);
+    nf_world_add_volume(world, bake_triangles(mesh), NULL);
+    assert_int_equal(nf_world_add(world, 0, &NF_IDENTITY, NULL), 0);
+    return world;
+}
+
+static void no_light_enters_a_closed_room(void **state)
+{
+    (void)state;
+    static float positions[PIXELS][3], normals[PIXELS][3];
+    static picture found;
+    const double voxels[] = {0.1, 0.9, 1.11, 1.3};
+    uint64_t seed = 2;
+    for (int room = 0; room < 4; room++) {
+        soup mesh = {0};
+        nf_world *world = turned_room(voxels[room] * VOXEL, &seed, &mesh);
+        for (int i = 0; i < PIXELS; i++) {
+            double way[3];
+            random_direction(&seed, way);
+            double travel = first_crossing(&mesh, (double[]){0, 0, 0}, way);
+            for (int axis = 0; axis < 3; axis++) {
+                positions[i][axis] = (float)(travel * way[axis]);
+                normals[i][axis] = (float)-way[axis];
+            }
+        }
+        for (int turn = 0; turn < 6; turn++) {
+            nf_shadow_options sun = light_at(NF_LIGHT_SUN, 0, 0, 0, turn % 2 * 20);
+            random_direction(&seed, sun.light);
+            shade(world, (nf_receivers){WIDTH, HEIGHT, positions[0], .normals = normals[0]}, sun,
+                  &found);
+            for (int i = 0; i < PIXELS; i++)
+                assert_near(found.light[i], 0, 0);
+        }
+        nf_world_free(world);
+        free(mesh.corners);
+    }
+}
+
+static void a_leaf_does_not_shade_itself(void **state)
+{
+    (void)state;
+    static picture found;
+    nf_world *world = empty_world();
+    nf_transform level = scaled_at(1, 1, 1, (double[]){0, 0.008, 0});
+    turn_transform(&level, 0, acos(-1) / 2);
+    nf_world_add(world, SHEET, &level, NULL);
+    shade_line(world, -0.9, 0.9, light_at(NF_LIGHT_SUN, 1, 0.4, 0, 2), &found);
+    for (int i = 0; i < PIXELS; i++)
+        assert_true(found.light[i] == 1 && found.openness[i] == 1);
+    nf_world_free(world);
+}
+
 static void a_penumbra_is_as_wide_as_the_sun_looks(void **state)
 {
     (void)state;
@@ -269,6 +329,8 @@ int main(void)
         cmocka_unit_test(culling_and_threads_change_nothing),
         cmocka_unit_test(every_kind_of_buffer_gives_the_same_light),
         cmocka_unit_test(no_light_passes_a_thin_wall),
+        cmocka_unit_test(no_light_enters_a_closed_room),
+        cmocka_unit_test(a_leaf_does_not_shade_itself),
         cmocka_unit_test(a_penumbra_is_as_wide_as_the_sun_looks),
         cmocka_unit_test(a_wall_hides_the_sky_within_reach),
         cmocka_unit_test(refuses_what_makes_no_sense),

@@ -20,17 +20,22 @@ static inline soup shape_triangles(int shape)
     return mesh;
 }
 
-static inline nf_field *bake_shape(int shape, const nf_host *host, nf_error *error)
+static inline nf_field *bake_triangles(const soup *mesh)
 {
-    soup mesh = shape_triangles(shape);
-    nf_field *source = field_of(&mesh, NF_SIGN_AUTO);
+    nf_field *source = field_of(mesh, NF_SIGN_AUTO);
     nf_bake_options options = nf_bake_defaults();
     options.voxel = VOXEL;
     options.padding = 5;
     options.keep_thin = true;
-    options.host = host ? *host : options.host;
-    nf_field *volume = nf_bake_bricks(source, &options, error);
+    nf_field *volume = nf_bake_bricks(source, &options, NULL);
     nf_field_free(source);
+    return volume;
+}
+
+static inline nf_field *bake_shape(int shape)
+{
+    soup mesh = shape_triangles(shape);
+    nf_field *volume = bake_triangles(&mesh);
     free(mesh.corners);
     return volume;
 }
@@ -40,7 +45,7 @@ static inline nf_world *empty_world(void)
 {
     nf_world *world = nf_world_create(NULL, NULL);
     for (int shape = 0; shape < SHAPES; shape++)
-        assert_int_equal(nf_world_add_volume(world, bake_shape(shape, NULL, NULL), NULL), shape);
+        assert_int_equal(nf_world_add_volume(world, bake_shape(shape), NULL), shape);
     return world;
 }
 

@@ -23,3 +23,7 @@ endforeach()
 
 find_package(ZLIB REQUIRED)
 target_link_libraries(test_io_deflate PRIVATE ZLIB::ZLIB)
+
+# tests/python/test_world_export.py runs it.
+add_executable(world_probe world_probe.c)
+target_link_libraries(world_probe PRIVATE nearfield)
