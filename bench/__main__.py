@@ -17,6 +17,7 @@ from bench.cases import (
     points,
     raster,
     render,
+    shader,
     shadows,
     surface,
     svg,
@@ -37,6 +38,7 @@ MODULES = [
     glyphs,
     atlas,
     bricks,
+    shader,
     shadows,
 ]
 

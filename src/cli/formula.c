@@ -162,7 +162,7 @@ exit_status load_input(job *work, nf_load_options options)
     options.formula.settings = settings;
     options.dimension = work->dimension ? work->dimension : grid_dimension(&asked->bake);
     // Finding a formula's box takes time, and neither given bounds nor points need it.
-    options.formula.has_bounds = asked->bake.has_bounds || asked->points;
+    options.formula.has_bounds = asked->bake.has_bounds || asked->points || work->needs_no_box;
     options.formula.bounds =
         asked->bake.has_bounds ? asked->bake.bounds : (nf_box){{-1, -1, -1}, {1, 1, 1}};
     watch seen = {asked, false};

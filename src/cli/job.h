@@ -10,7 +10,8 @@
 typedef struct job {
     const request *asked;
     const char *instruction_set;
-    int dimension; ///< For a formula that works in both 2D and 3D, or 0.
+    int dimension;     ///< For a formula that works in both 2D and 3D, or 0.
+    bool needs_no_box; ///< A formula's own box is not looked for.
     nf_field *field;
     nf_asset *asset; ///< If INPUT is a mesh.
     nf_cutout_info cutouts;

@@ -173,6 +173,11 @@ static bool check_textures(const request *asked, const nf_shader *shader)
                  asked->output, shader->textures[i].file);
         if (!spares_inputs(asked, path))
             return false;
+        for (int j = 0; j < shader->texture_count; j++) {
+            const char *source = shader->textures[j].source;
+            if (source && !require_distinct(path, source, "a file that the formula reads"))
+                return false;
+        }
     }
     return true;
 }
@@ -265,6 +270,20 @@ static bool describes_material(const request *asked)
            asked->shader.material.space != NF_SHADER_SPACE_UV;
 }
 
+static exit_status load(job *work)
+{
+    if (!nf_is_atlas_page(work->asked->input))
+        return job_load(work);
+    exit_status status = job_choose_device(work);
+    if (status != STATUS_DONE)
+        return status;
+    nf_error error;
+    double start = system_seconds();
+    work->field = nf_load_atlas_page(work->asked->input, NULL, &error);
+    work->seconds.load = system_seconds() - start;
+    return work->field ? STATUS_DONE : complain_of(&error);
+}
+
 static exit_status run(const request *asked)
 {
     nf_shader_options options = choose_options(asked);
@@ -287,9 +306,9 @@ static exit_status run(const request *asked)
     // A Custom node that gives a colour can be turned into nodes too.
     request loading = *asked;
     loading.load.accepts_color = strcmp(options.target, "unreal-nodes") == 0;
-    job work = {.asked = &loading};
+    job work = {.asked = &loading, .needs_no_box = is_function};
     nf_field *other = NULL;
-    exit_status status = job_load(&work);
+    exit_status status = load(&work);
     if (status == STATUS_DONE && asked->morph)
         status = load_morph(&work, &other);
     options.material.morph = other;

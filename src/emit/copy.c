@@ -66,7 +66,9 @@ static nf_node gather(nf_graph *graph, const image *from, unsigned wanted)
             continue;
         if (length > 0 && (i == 4 || from->nodes[i] != run)) {
             letters[length] = '\0';
-            parts[count++] = nf_graph_swizzle(graph, run, letters);
+            bool is_whole =
+                length == nf_graph_width(graph, run) && strncmp(letters, "xyzw", length) == 0;
+            parts[count++] = is_whole ? run : nf_graph_swizzle(graph, run, letters);
             length = 0;
         }
         if (i < 4) {
@@ -126,19 +128,25 @@ static bool is_constant(const nf_draft *draft, const image *value)
 static bool is_short(const source *from, const nf_plan *body, const image *inputs)
 {
     enum { MOST_STEPS = 64 };
-    bool varies[MOST_STEPS];
+    if (body->count > MOST_STEPS)
+        return false;
+    bool varies[MOST_STEPS], is_arithmetic = true;
     int left = 0, folded = 0;
-    for (int i = 0; i < body->count && body->count <= MOST_STEPS; i++) {
+    for (int i = 0; i < body->count; i++) {
         const nf_plan_step *step = &body->steps[i];
         nf_spelling spelling = from->planner.graph->nodes.items[step->node].spelling;
         varies[i] = step->input >= 0 && !is_constant(from->planner.draft, &inputs[step->input]);
         for (int j = 0; j < spelling.operand_count; j++)
             varies[i] = varies[i] || (step->operands[j] >= 0 && varies[step->operands[j]]);
-        bool is_work = spelling.kind == NF_NODE_OPERATION || spelling.kind == NF_NODE_CALL;
+        bool is_structure = spelling.kind == NF_NODE_CALL || spelling.kind == NF_NODE_JOIN ||
+                            (spelling.kind == NF_NODE_SWIZZLE &&
+                             nf_graph_width(from->planner.graph, step->node) > 1);
+        bool is_work = is_structure || spelling.kind == NF_NODE_OPERATION;
+        is_arithmetic = is_arithmetic && !(is_structure && varies[i]);
         left += is_work && varies[i];
         folded += is_work && !varies[i];
     }
-    return body->count <= MOST_STEPS && left <= (folded > 0 ? SHORT_BODY : 1);
+    return left <= (folded > 0 && is_arithmetic ? SHORT_BODY : 1);
 }
 
 /// Overloads get names of their own, as C, WGSL and Godot have none.

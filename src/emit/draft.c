@@ -98,21 +98,34 @@ const char *nf_draft_time(nf_draft *draft)
                : nf_draft_format(draft, "%s_time", draft->options.prefix);
 }
 
-nf_node nf_draft_probe(nf_draft *draft, nf_probe probe, nf_node operand)
+/// A node whose value is not worked out. The graph is never evaluated, so its steps need only
+/// differ from those of any other value, and depend on its operands.
+static nf_node add_opaque(nf_graph *graph, nf_spelling spelling, int width)
 {
-    nf_graph *graph = draft->graph;
-    if (!nf_graph_has(graph, operand))
-        return 0;
-    // The graph is never evaluated, so a step need only differ from that of any other value.
-    nf_vector from = nf_node_value(graph, operand);
-    int channels = draft->target->language->reads_floats ? 1 : 4;
-    nf_vector value = {.width = probe < NF_PROBE_TEXTURE ? from.width : channels};
-    for (int i = 0; i < value.width; i++) {
-        nf_scalar_step step = {.code = NF_FIELD, .source = 4 * probe + (uint32_t)i};
-        memcpy(step.in, from.at, sizeof step.in);
+    nf_scalar_step step = {.code = NF_FIELD};
+    for (int i = 0; i < spelling.operand_count; i++) {
+        if (!nf_graph_has(graph, spelling.operands[i]))
+            return 0;
+        nf_vector operand = nf_node_value(graph, spelling.operands[i]);
+        for (int j = 0; j < operand.width; j += 2) {
+            memcpy(step.in + 1, operand.at + j, 2 * sizeof *step.in);
+            step.in[0] = nf_scalar_intern(&graph->program, step);
+        }
+    }
+    nf_vector value = {.width = width};
+    for (int i = 0; i < width; i++) {
+        step.source =
+            1 + 8 * (uint32_t)spelling.detail + 2 * (uint32_t)i + (spelling.kind == NF_NODE_CALL);
         value.at[i] = nf_scalar_intern(&graph->program, step);
     }
-    return nf_graph_add(graph, value, (nf_spelling){NF_NODE_FIELD, (int)probe, &operand, 1});
+    return nf_graph_add(graph, value, spelling);
+}
+
+nf_node nf_draft_probe(nf_draft *draft, nf_probe probe, nf_node operand)
+{
+    int channels = draft->target->language->reads_floats ? 1 : 4;
+    int width = probe < NF_PROBE_TEXTURE ? nf_graph_width(draft->graph, operand) : channels;
+    return add_opaque(draft->graph, (nf_spelling){NF_NODE_FIELD, (int)probe, &operand, 1}, width);
 }
 
 int nf_draft_define(nf_draft *draft, nf_function function)
@@ -127,14 +140,6 @@ nf_node nf_draft_call(nf_draft *draft, int function, const nf_node *operands)
     if (nf_draft_failed(draft))
         return 0;
     const nf_function *called = &draft->graph->functions.items[function];
-    nf_arena_mark mark = draft->scratch.top;
-    nf_argument *arguments =
-        nf_arena_take(&draft->scratch, (size_t)called->input_count, sizeof *arguments);
-    if (!arguments)
-        return 0;
-    for (int i = 0; i < called->input_count; i++)
-        arguments[i] = (nf_argument){NULL, operands[i]};
-    nf_node call = nf_graph_call(draft->graph, called->name, arguments, called->input_count);
-    draft->scratch.top = mark;
-    return call;
+    nf_spelling call = {NF_NODE_CALL, function, operands, called->input_count};
+    return add_opaque(draft->graph, call, nf_graph_width(draft->graph, called->body));
 }

@@ -99,8 +99,9 @@ static void write_c(nf_draft *draft, nf_chars *text)
     nf_put_chars(text, &printed.functions);
 }
 
-static void pass_data(nf_draft *draft)
+static void pass_data(nf_draft *draft, int parameter_count)
 {
+    (void)parameter_count;
     draft->context_arguments = nf_draft_format(draft, "%s_data, ", draft->options.prefix);
     draft->context_inputs =
         nf_draft_format(draft, "__global const float *%s", draft->context_arguments);

@@ -2,6 +2,7 @@
 // other gets a name.
 #include "emit/print.h"
 
+#include "base/geometry.h"
 #include "emit/expression.h"
 #include "emit/names.h"
 #include "emit/portable.h"
@@ -13,6 +14,8 @@ enum { LONGEST_OPERANDS = 64 };
 typedef struct printed_function {
     nf_list order; ///< Empty if nothing calls it.
     bool reads_data;
+    int parameter_end; ///< Past the last parameter that it reads.
+    const char *context_inputs, *context_arguments;
 } printed_function;
 
 typedef struct printer {
@@ -228,8 +231,7 @@ static nf_expression spell_join(printer *self, nf_node node, const nf_expression
 static nf_expression spell_call(printer *self, nf_spelling spelling, const nf_expression *operands)
 {
     nf_draft *draft = self->draft;
-    const char *context =
-        self->functions[spelling.detail].reads_data ? draft->context_arguments : "";
+    const char *context = self->functions[spelling.detail].context_arguments;
     const char *call = nf_draft_format(
         draft, "%s(%s%s)", draft->graph->functions.items[spelling.detail].name, context,
         nf_spell_list(&self->speller, operands, spelling.operand_count).text);
@@ -359,7 +361,7 @@ static void print_function(printer *self, int index, bool is_public)
     const nf_function *function = &self->draft->graph->functions.items[index];
     const nf_language *language = self->language;
     nf_chars inputs = NF_LIST(char, &self->draft->arena);
-    nf_put(&inputs, self->functions[index].reads_data ? self->draft->context_inputs : "");
+    nf_put(&inputs, self->functions[index].context_inputs);
     self->scope = ++self->draft->walk;
     for (int i = 0; i < function->input_count; i++) {
         nf_node input = function->inputs[i].placeholder;
@@ -411,13 +413,30 @@ static void reach(printer *self, int index)
     for (size_t i = 0; i < function->order.count; i++) {
         nf_spelling spelling =
             nf_draft_spelling(self->draft, ((const nf_node *)function->order.items)[i]);
-        if (spelling.kind == NF_NODE_CALL)
+        bool reads = spelling.kind == NF_NODE_FIELD || spelling.kind == NF_NODE_TIME ||
+                     spelling.kind == NF_NODE_PARAMETER;
+        int end = spelling.kind == NF_NODE_PARAMETER ? spelling.detail + 1 : 0;
+        if (spelling.kind == NF_NODE_CALL) {
             reach(self, spelling.detail);
-        bool reads = spelling.kind == NF_NODE_CALL
-                         ? self->functions[spelling.detail].reads_data
-                         : spelling.kind == NF_NODE_FIELD || spelling.kind == NF_NODE_TIME ||
-                               spelling.kind == NF_NODE_PARAMETER;
+            reads = self->functions[spelling.detail].reads_data;
+            end = self->functions[spelling.detail].parameter_end;
+        }
         function->reads_data = function->reads_data || reads;
+        function->parameter_end = nf_max_int(function->parameter_end, end);
+    }
+}
+
+static void plan_contexts(printer *self)
+{
+    nf_draft *draft = self->draft;
+    for (int i = 0; i < draft->graph->functions.count; i++) {
+        printed_function *function = &self->functions[i];
+        function->context_inputs = function->context_arguments = "";
+        if (!function->reads_data || !draft->target->plan_context)
+            continue;
+        draft->target->plan_context(draft, self->slots[function->parameter_end] - 1);
+        function->context_inputs = draft->context_inputs;
+        function->context_arguments = draft->context_arguments;
     }
 }
 
@@ -430,11 +449,11 @@ void nf_print_functions(nf_draft *draft, const int *functions, int count, nf_pri
     self.indent = "    ";
     for (int i = 0; i < count; i++) {
         self.functions[functions[i]].reads_data = true;
+        self.functions[functions[i]].parameter_end = (int)draft->parameters.count;
         reach(&self, functions[i]);
     }
-    if (draft->target->plan_context)
-        draft->target->plan_context(draft);
     assign_slots(&self);
+    plan_contexts(&self);
     for (int index = 0; index < draft->graph->functions.count; index++) {
         bool is_public = false;
         for (int i = 0; i < count; i++)

@@ -16,9 +16,9 @@ struct nf_target {
     bool inlines;                      ///< Its drafts have no calls.
     bool textures_run_up;              ///< The engine puts the bottom row of a 2D texture at v = 0.
     const char *texture_extensions[2]; ///< For floats in 2D and 3D.
-    /// Optional, where functions cannot read globals: sets the draft's context. It runs once the
-    /// printer has marked what is used.
-    void (*plan_context)(nf_draft *draft);
+    /// Optional, where functions cannot read globals: sets the draft's context, for a function that
+    /// reads only the first so many of the parameters that are used. It runs last for them all.
+    void (*plan_context)(nf_draft *draft, int parameter_count);
     /// Builds on the draft and puts the whole text. To report a failure it fails the draft.
     void (*write)(nf_draft *draft, nf_chars *text);
 };

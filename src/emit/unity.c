@@ -207,10 +207,11 @@ static void write_universal(nf_draft *draft, nf_chars *text)
 }
 
 /// A Custom Function node has no globals: its ports are passed down to every function.
-static void pass_ports(nf_draft *draft)
+static void pass_ports(nf_draft *draft, int parameter_count)
 {
     nf_chars inputs = NF_LIST(char, &draft->arena), arguments = NF_LIST(char, &draft->arena);
     nf_list_inputs(draft);
+    draft->shader.parameter_count = nf_draft_failed(draft) ? 0 : parameter_count;
     nf_put_parameters(draft, "$a $b, ", &inputs);
     nf_put_textures(draft, "UnityTexture$aD $b, ", &inputs);
     nf_put_parameters(draft, "$b, ", &arguments);

@@ -1,5 +1,6 @@
 """Complete materials, drawn through stand-ins for their engines, match our own pictures."""
 
+import json
 import re
 
 import numpy as np
@@ -117,6 +118,26 @@ def test_a_baked_texture_is_drawn(nearfield, target, kind):
     picture = over(drawn(nearfield, target, "l.png", *shadow), BACKGROUND)
     expected = rendered(nearfield, "l.png", "--shadow", 2, "--shadow-offset", "4,2", *shadow[4:])
     assert_alike(picture, expected, mean=0.008, worst=0.4)
+
+
+@pytest.mark.parametrize("options", [["--type", "msdf"], ["--for", "unity"]])
+def test_an_atlas_is_drawn_by_its_layout(nearfield, options):
+    path = '<path d="M4 4H28V10H12V28H4Z"/>'
+    write(
+        nearfield,
+        "l.svg",
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32">{path}</svg>',
+    )
+    nearfield("atlas", "l.svg", "-o", "icons.png", *options)
+    layout = json.loads((nearfield.folder / "icons.json").read_text())
+    size = 8 * layout["atlas"]["width"], 8 * layout["atlas"]["height"]
+    cover = drawn(nearfield, "godot", "icons.png", size=size)[..., 3]
+    rows, columns = np.nonzero(cover > 0.5)
+    shape = cover[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
+    assert shape.shape == pytest.approx((8 * 24, 8 * 24), abs=2)
+    assert shape.sum() / 64 == pytest.approx(24 * 6 + 8 * 18, rel=0.01)
+    assert shape[8, -8] == shape[-8, 8] == 1 - shape[-8, -8] == 1
+    assert ((cover > 0.05) & (cover < 0.95)).sum() < 1.2 * 8 * 96  # Its edge is a pixel wide.
 
 
 def test_threshold_softness_and_morph_are_properties(nearfield):

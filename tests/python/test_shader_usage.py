@@ -71,6 +71,14 @@ def test_comments_and_file_names_do_not_reach_the_code(nearfield):
     runners.tool("cc", "-fsyntax-only", nearfield.folder / "b\n#error.c")
 
 
+def test_a_texture_never_replaces_a_file_that_is_read(nearfield):
+    (nearfield.folder / "art").mkdir()
+    np.save(nearfield.folder / "art/a.a.npy", np.eye(8, dtype=bool))
+    write(nearfield, "art/f.glsl", 'float scene(vec2 p) { return field("a.a.npy", p); }')
+    assert "would replace" in nearfield.fails("shader", "art/f.glsl", "-o", "art/a.c", status=2)
+    assert np.load(nearfield.folder / "art/a.a.npy").dtype == bool
+
+
 def test_the_output_names_the_target_and_standard_output_is_the_default(nearfield):
     shape = ("shader", "-e", "sd_heart(p)")
     assert "Wrote heart.WGSL (wgsl" in nearfield(*shape, "-o", "heart.WGSL").stderr
