@@ -10,9 +10,8 @@ list(FILTER simd_sources INCLUDE REGEX "_simd\\.c$")
 list(FILTER core_sources EXCLUDE REGEX "_simd\\.c$")
 
 find_package(Threads REQUIRED)
-add_library(nearfield_core STATIC ${core_sources})
-target_include_directories(nearfield_core PUBLIC include PRIVATE src)
-target_link_libraries(nearfield_core PUBLIC Threads::Threads m)
+nearfield_add_library(nearfield_core core_static ${core_sources})
+target_link_libraries(nearfield_core PUBLIC Threads::Threads m ${CMAKE_DL_LIBS})
 
 # A folder's own build.cmake says what else it needs, such as text to compile in.
 include(${CMAKE_CURRENT_LIST_DIR}/Embed.cmake)
@@ -26,9 +25,10 @@ endforeach()
 function(nearfield_add_kernels isa)
   add_library(nearfield_${isa} OBJECT ${simd_sources})
   target_include_directories(nearfield_${isa} PRIVATE include src)
-  target_compile_definitions(nearfield_${isa} PRIVATE NF_ISA_SUFFIX=${isa})
+  target_compile_definitions(nearfield_${isa} PRIVATE NF_ISA_SUFFIX=${isa} ${nearfield_exports})
   target_compile_options(nearfield_${isa} PRIVATE -ffp-contract=fast ${ARGN})
   target_sources(nearfield_core PRIVATE $<TARGET_OBJECTS:nearfield_${isa}>)
+  set(nearfield_kernels ${nearfield_kernels} nearfield_${isa} PARENT_SCOPE)
 endfunction()
 
 # A formula's ranges contain its values only if both are rounded just as they are written.

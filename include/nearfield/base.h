@@ -6,10 +6,20 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#ifdef __cplusplus
-#define NF_API extern "C"
+#if defined(_WIN32) && defined(NF_EXPORTS)
+#define NF_VISIBLE __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
+#define NF_VISIBLE __attribute__((visibility("default")))
 #else
-#define NF_API extern
+#define NF_VISIBLE
+#endif
+
+#ifdef __cplusplus
+#define NF_API extern "C" NF_VISIBLE
+#define NF_LITERAL(type, ...) (type{__VA_ARGS__})
+#else
+#define NF_API extern NF_VISIBLE
+#define NF_LITERAL(type, ...) ((type){__VA_ARGS__})
 #endif
 
 #define NF_VERSION "0.1.0"
@@ -49,7 +59,7 @@ typedef struct nf_transform {
     double rows[3][4];
 } nf_transform;
 
-#define NF_IDENTITY ((nf_transform){{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}})
+#define NF_IDENTITY NF_LITERAL(nf_transform, {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}})
 
 typedef struct nf_interval {
     double low, high;

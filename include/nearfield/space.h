@@ -17,8 +17,8 @@ typedef struct nf_space {
 } nf_space;
 
 /// Right-handed, in metres: glTF's space, and Blender's.
-#define NF_SPACE_Y_UP ((nf_space){{NF_AXIS_X, NF_AXIS_Y, NF_AXIS_Z}, 1})
-#define NF_SPACE_Z_UP ((nf_space){{NF_AXIS_X, NF_AXIS_Z, -NF_AXIS_Y}, 1})
+#define NF_SPACE_Y_UP NF_LITERAL(nf_space, {NF_AXIS_X, NF_AXIS_Y, NF_AXIS_Z}, 1)
+#define NF_SPACE_Z_UP NF_LITERAL(nf_space, {NF_AXIS_X, NF_AXIS_Z, -NF_AXIS_Y}, 1)
 
 /// What the field's file stated, or what was set since.
 NF_API nf_space nf_field_space(const nf_field *field);

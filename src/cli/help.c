@@ -5,20 +5,28 @@
 /// Where an option's description starts.
 enum { HELP_COLUMN = 26 };
 
+const option program_options[] = {
+    {.name = "--version", .help = "Print the version"},
+    {.name = "--manual", .help = "Print the man page"},
+    {.name = "--completions", .value = "bash|zsh|fish", .help = "Print a shell's completions"},
+    {0},
+};
+
 void print_overview(FILE *stream)
 {
-    fputs("Nearfield makes and reads signed distance fields.\n\n"
-          "Usage: nearfield COMMAND INPUT [OPTIONS]\n"
-          "       nearfield COMMAND --help\n"
-          "       nearfield --version\n\n"
-          "Commands:\n",
+    fputs("Nearfield " PROGRAM_PURPOSE ".\n\nUsage: nearfield COMMAND INPUT [OPTIONS]\n"
+          "       nearfield COMMAND --help\n",
           stream);
+    for (const option *row = program_options; row->name; row++)
+        fprintf(stream, "       nearfield %s%s%s\n", row->name, row->value ? " " : "",
+                row->value ? row->value : "");
+    fputs("\nCommands:\n", stream);
     for (const command *const *each = all_commands; *each; each++)
         fprintf(stream, "  %-8s %s\n", (*each)->name, (*each)->summary);
     fputs("\nExamples:\n", stream);
     for (const command *const *each = all_commands; *each; each++)
         fprintf(stream, "%.*s\n", (int)strcspn((*each)->examples, "\n"), (*each)->examples);
-    fputs("\nExit status: 0 done, 1 bad input or a failed write, 2 bad usage.\n", stream);
+    fputs("\nExit status: " EXIT_STATUSES "\n", stream);
 }
 
 static void print_option(const option *row)

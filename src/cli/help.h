@@ -6,6 +6,12 @@
 
 #include <stdio.h>
 
+#define PROGRAM_PURPOSE "makes and reads signed distance fields"
+#define EXIT_STATUSES "0 done, 1 bad input or a failed write, 2 bad usage."
+
+/// Those that stand in place of a command.
+extern const option program_options[];
+
 void print_overview(FILE *stream);
 
 /// On standard output.

@@ -1,7 +1,9 @@
 // The nearfield program: picks a command and runs it.
 #include "arguments.h"
 #include "atlas.h"
+#include "completions.h"
 #include "help.h"
+#include "manual.h"
 #include "spelling.h"
 #include "system.h"
 #include "text.h"
@@ -25,7 +27,8 @@ static const command *find_command(const char *name)
         is_option = is_option || find_option(*each, name);
     }
     guess_offer(&meant, "--help");
-    guess_offer(&meant, "--version");
+    for (const option *row = program_options; row->name; row++)
+        guess_offer(&meant, row->name);
     if (is_option)
         COMPLAIN("'%s' goes after the command; see 'nearfield --help'", name);
     else if (meant.best)
@@ -72,6 +75,12 @@ static exit_status run(char *const *words)
         puts("nearfield " NF_VERSION);
         return STATUS_DONE;
     }
+    if (strcmp(words[0], "--manual") == 0) {
+        print_manual();
+        return STATUS_DONE;
+    }
+    if (strcmp(words[0], "--completions") == 0)
+        return print_completions(words[1]) ? STATUS_DONE : STATUS_USAGE;
     if (has_generator_flags(words))
         return run_as_generator(words);
     const command *chosen = find_command(words[0]);

@@ -61,11 +61,12 @@ typedef struct nf_device_methods {
 } nf_device_methods;
 
 struct nf_device {
-    const nf_device_methods *methods;
+    const nf_device_methods *methods; ///< NULL in a build without OpenCL.
 };
 
 /// Offers a job to the host's device, if it has one.
 #define NF_OFFER(method, job, host, error)                                                         \
-    ((host)->device ? (host)->device->methods->method(job, host, error) : NF_LEFT_TO_CPU)
+    ((host)->device && (host)->device->methods ? (host)->device->methods->method(job, host, error) \
+                                               : NF_LEFT_TO_CPU)
 
 #endif

@@ -1,12 +1,17 @@
 # nearfield_gpu: the OpenCL device. It needs OpenCL's headers, and opens the loader at run time.
 
-find_path(NEARFIELD_OPENCL_INCLUDE CL/cl.h REQUIRED)
+find_path(NEARFIELD_OPENCL_INCLUDE CL/cl.h DOC "The folder that holds CL/cl.h, or OFF for no GPUs")
+if(NOT NEARFIELD_OPENCL_INCLUDE)
+  message(NOTICE "Without OpenCL's headers, this build computes only on the CPU.")
+  nearfield_add_library(nearfield_gpu gpu_static absent/device.c)
+  target_link_libraries(nearfield_gpu PUBLIC nearfield_core)
+  return()
+endif()
 
 file(GLOB gpu_sources CONFIGURE_DEPENDS *.c)
-add_library(nearfield_gpu STATIC ${gpu_sources})
-target_include_directories(nearfield_gpu PRIVATE ${PROJECT_SOURCE_DIR}/src)
+nearfield_add_library(nearfield_gpu gpu_static ${gpu_sources})
 target_include_directories(nearfield_gpu SYSTEM PRIVATE ${NEARFIELD_OPENCL_INCLUDE})
-target_link_libraries(nearfield_gpu PUBLIC nearfield_core PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(nearfield_gpu PUBLIC nearfield_core)
 
 # The kernels, and the headers that they share with the CPU. No two may have the same name.
 file(GLOB kernels CONFIGURE_DEPENDS *.cl)

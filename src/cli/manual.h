@@ -1,0 +1,7 @@
+#ifndef NF_CLI_MANUAL_H
+#define NF_CLI_MANUAL_H
+
+/// Prints the help of every command as a man page.
+void print_manual(void);
+
+#endif
