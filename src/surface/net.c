@@ -155,12 +155,13 @@ static bool stays_manifold(const nf_net *net, const fan *around, uint32_t target
     return shared == 2 && neighbours >= 3 && neighbours <= MOST_NEIGHBOURS;
 }
 
-static void collapse(const nf_net *net, const fan *around, uint32_t target)
+/// `forgets` is the flags that the neighbours lose.
+static void collapse(const nf_net *net, const fan *around, uint32_t target, uint32_t forgets)
 {
     for (int i = 0; i < around->count; i++) {
         nf_net_triangle *triangle = around->triangles[i];
         uint32_t corner = around->corners[i];
-        net->vertices[around->next[i]].flags &= ~(uint32_t)NF_VERTEX_IS_SHADED;
+        net->vertices[around->next[i]].flags &= ~forgets;
         if (around->next[i] == target || around->last[i] == target) {
             triangle->vertices[0] = NF_NET_NONE;
         } else {
@@ -182,6 +183,8 @@ static void wake_neighbours(thinning *work, const fan *around)
 {
     for (int i = 0; i < around->count; i++) {
         uint32_t *flags = &work->net.vertices[around->next[i]].flags;
+        if (*flags & NF_VERTEX_IS_DOMED)
+            continue;
         if (!(*flags & (NF_VERTEX_IS_DUE | NF_VERTEX_IS_SHARED)))
             enqueue(work, around->next[i]);
         *flags |= NF_VERTEX_IS_DUE;
@@ -241,7 +244,9 @@ static void try_to_remove(thinning *work, uint32_t index)
             vertex->flags |= NF_VERTEX_WAITS;
         } else if ((is_speck || keeps_shapes(net, &around, target)) &&
                    stays_manifold(net, &around, target)) {
-            collapse(net, &around, target);
+            // A short slide on a smooth part leaves the neighbours' normals as good as they were.
+            bool is_slight = length < 1 && vertex->flags & NF_VERTEX_IS_SHADED;
+            collapse(net, &around, target, is_slight ? 0 : NF_VERTEX_IS_SHADED);
             wake_neighbours(work, &around);
             net->vertices[target].flags |= NF_VERTEX_RESTS;
             return;
@@ -316,7 +321,7 @@ static void unfold(const nf_net *net, const nf_net_triangle *folded)
         }
     }
     if (best)
-        collapse(net, best, target);
+        collapse(net, best, target, NF_VERTEX_IS_SHADED);
 }
 
 static bool is_folded(const nf_net *net, const nf_net_triangle *triangle)

@@ -15,6 +15,7 @@ enum {
     NF_VERTEX_RESTS = 16,     ///< It has just taken another's triangles.
     NF_VERTEX_WAITS = 32,     ///< It might have gone onto a neighbour, had that not been shared.
     NF_VERTEX_IS_SHADED = 64, ///< It is on no sharp edge, and has its normal and colour already.
+    NF_VERTEX_IS_DOMED = 128, ///< The surface bends too much for it to slide, so it is never due.
 };
 
 typedef struct nf_net_vertex {

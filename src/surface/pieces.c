@@ -127,7 +127,7 @@ static bool move_piece(void *data, size_t index, nf_arena *scratch)
     for (uint32_t i = 0; i < piece->net.vertex_count; i++) {
         nf_net_vertex vertex = piece->net.vertices[i];
         vertex.flags |= vertex.flags & NF_VERTEX_WAITS ? NF_VERTEX_IS_DUE : 0;
-        vertex.flags &= NF_VERTEX_IS_DUE | NF_VERTEX_BLENDS | NF_VERTEX_IS_SHADED;
+        vertex.flags &= ~(uint32_t)(NF_VERTEX_IS_SHARED | NF_VERTEX_RESTS);
         vertex.first_corner = NF_NET_NONE;
         work->net.vertices[piece->first_vertex + i] = vertex;
     }

@@ -121,7 +121,7 @@ static bool is_domed(const nf_crossing *const *loop, int count, float tolerance)
     nf_point one = nf_minus(nf_point_of(loop[1]->normal), first);
     nf_point other = nf_minus(nf_point_of(loop[count - 1]->normal), first);
     double volume = nf_dot(first, nf_cross(one, other));
-    return volume * volume > tolerance * tolerance * (nf_dot(one, one) + nf_dot(other, other));
+    return volume * volume > tolerance * tolerance / 4 * (nf_dot(one, one) + nf_dot(other, other));
 }
 
 static void add_vertex(placing *work, const int cell[3], unsigned edges)
@@ -146,9 +146,8 @@ static void add_vertex(placing *work, const int cell[3], unsigned edges)
         for (int axis = 0; axis < 3; axis++)
             vertex->normal[axis] = (float)fitted.normal.at[axis];
         vertex->flags |= NF_VERTEX_IS_SHADED;
-        vertex->flags &= is_domed(loop, count, work->pieces->tolerance)
-                             ? ~(uint32_t)NF_VERTEX_IS_DUE
-                             : UINT32_MAX;
+        if (is_domed(loop, count, work->pieces->tolerance))
+            vertex->flags ^= NF_VERTEX_IS_DUE | NF_VERTEX_IS_DOMED;
     }
 }
 
