@@ -142,9 +142,9 @@ static bool run_searches(const nf_cell_block *block, search *open, size_t count,
             double gradient[3];
             for (int axis = 0; axis < 3; axis++)
                 gradient[axis] = room.gradients[3 * i + axis] * signs->spacing[axis];
-            if (advance(&open[i], room.values[i] - (float)signs->offset, gradient,
-                        round >= TRUSTED_ROUNDS && round % 2 == 0))
-                open[count++] = open[i];
+            open[count] = open[i];
+            count += advance(&open[count], room.values[i] - (float)signs->offset, gradient,
+                             round >= TRUSTED_ROUNDS && round % 2 == 0);
         }
     }
     return true;

@@ -71,7 +71,7 @@ static bool add_triangles(building *work, nf_arena *scratch)
 }
 
 /// Copies what is left out of scratch memory.
-static bool keep(const building *work, nf_surface_piece *piece, nf_arena *scratch)
+static bool keep(const building *work, nf_surface_piece *piece, nf_pool *pool, nf_arena *scratch)
 {
     const nf_net *net = &work->net;
     uint32_t *numbers = nf_arena_take(scratch, net->vertex_count, sizeof *numbers), left = 0;
@@ -82,19 +82,17 @@ static bool keep(const building *work, nf_surface_piece *piece, nf_arena *scratc
         left += !(net->vertices[i].flags & NF_VERTEX_IS_GONE);
     }
     size_t triangles = net->triangle_count - 2 * (size_t)(net->vertex_count - left);
-    size_t net_bytes = left * sizeof *net->vertices + triangles * sizeof *net->triangles;
-    size_t seam_bytes = work->crossings.count * sizeof *piece->seams;
-    size_t shared_bytes = work->shared.count * sizeof *piece->shared;
     nf_net *kept = &piece->net;
-    kept->vertices = nf_allocate(&scratch->allocator, 1, net_bytes, scratch->error);
-    piece->seams = nf_allocate(&scratch->allocator, 1, seam_bytes + shared_bytes, scratch->error);
-    if (!kept->vertices || !piece->seams)
+    kept->vertices = nf_pool_take(pool, left, sizeof *kept->vertices, scratch->error);
+    kept->triangles = nf_pool_take(pool, triangles, sizeof *kept->triangles, scratch->error);
+    piece->seams = nf_pool_take(pool, work->crossings.count, sizeof *piece->seams, scratch->error);
+    piece->shared = nf_pool_take(pool, work->shared.count, sizeof *piece->shared, scratch->error);
+    if (!kept->vertices || !kept->triangles || !piece->seams || !piece->shared)
         return false;
 
     for (uint32_t i = 0; i < net->vertex_count; i++)
         if (!(net->vertices[i].flags & NF_VERTEX_IS_GONE))
             kept->vertices[kept->vertex_count++] = net->vertices[i];
-    kept->triangles = (nf_net_triangle *)(kept->vertices + left);
     for (uint32_t i = 0; i < net->triangle_count; i++) {
         if (net->triangles[i].vertices[0] == NF_NET_NONE)
             continue;
@@ -104,8 +102,7 @@ static bool keep(const building *work, nf_surface_piece *piece, nf_arena *scratc
             triangle->vertices[corner] = numbers[net->triangles[i].vertices[corner]];
     }
     piece->seam_count = (uint32_t)work->crossings.count;
-    memcpy(piece->seams, work->crossings.items, seam_bytes);
-    piece->shared = (nf_shared_vertex *)(piece->seams + piece->seam_count);
+    memcpy(piece->seams, work->crossings.items, piece->seam_count * sizeof *piece->seams);
     for (; piece->shared_count < work->shared.count; piece->shared_count++) {
         nf_shared_vertex shared = ((nf_shared_vertex *)work->shared.items)[piece->shared_count];
         shared.vertex = numbers[shared.vertex];
@@ -114,7 +111,7 @@ static bool keep(const building *work, nf_surface_piece *piece, nf_arena *scratc
     return true;
 }
 
-bool nf_piece_build(const nf_surface_pieces *pieces, nf_surface_piece *piece, nf_arena *scratch)
+bool nf_piece_build(nf_surface_pieces *pieces, nf_surface_piece *piece, nf_arena *scratch)
 {
     building work = {
         .block = {.signs = pieces->signs, .dimension = pieces->signs->field->dimension},
@@ -130,5 +127,5 @@ bool nf_piece_build(const nf_surface_pieces *pieces, nf_surface_piece *piece, nf
             nf_place_vertices(pieces, &work.block, work.crossings, &work.net, &work.shared) &&
             add_triangles(&work, scratch) &&
             nf_net_thin(&work.net, pieces->tolerance, NULL, scratch) &&
-            keep(&work, piece, scratch));
+            keep(&work, piece, &pieces->pool, scratch));
 }

@@ -45,7 +45,7 @@ static bool list_pieces(nf_surface_pieces *pieces)
 }
 
 typedef struct building {
-    const nf_surface_pieces *pieces;
+    nf_surface_pieces *pieces;
     atomic_size_t triangles; ///< So far.
 } building;
 
@@ -68,7 +68,8 @@ bool nf_pieces_find(nf_surface_pieces *pieces, const nf_signs *signs,
     const nf_host *host = &options->grid.host;
     *pieces = (nf_surface_pieces){.signs = signs,
                                   .tolerance = (float)options->tolerance,
-                                  .store = {.allocator = host->allocator, .error = error}};
+                                  .store = {.allocator = host->allocator, .error = error},
+                                  .pool.allocator = host->allocator};
     nf_find_cell_loops(pieces->patterns);
     building work = {.pieces = pieces};
     if (!list_pieces(pieces) ||
@@ -87,11 +88,7 @@ bool nf_pieces_find(nf_surface_pieces *pieces, const nf_signs *signs,
 
 void nf_pieces_clear(nf_surface_pieces *pieces)
 {
-    for (size_t i = 0; i < pieces->count; i++) {
-        nf_release(&pieces->store.allocator, pieces->items[i].net.vertices);
-        nf_release(&pieces->store.allocator, pieces->items[i].seams);
-    }
-    pieces->count = 0;
+    nf_pool_clear(&pieces->pool);
     nf_arena_clear(&pieces->store);
 }
 
@@ -138,8 +135,6 @@ static bool move_piece(void *data, size_t index, nf_arena *scratch)
             triangle->vertices[corner] += piece->first_vertex;
         nf_net_link(&work->net, piece->first_triangle + i);
     }
-    nf_release(&work->pieces->store.allocator, piece->net.vertices);
-    piece->net.vertices = NULL;
     for (uint32_t i = 0; i < piece->seam_count; i++)
         for (int place = 0; place < 4; place++)
             piece->seams[i].vertices[place] =

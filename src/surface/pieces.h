@@ -7,6 +7,7 @@
 #include "surface/crossings.h"
 #include "surface/loops.h"
 #include "surface/net.h"
+#include "surface/pool.h"
 
 /// How a seam finds a shared vertex.
 typedef struct nf_shared_vertex {
@@ -18,10 +19,10 @@ typedef struct nf_shared_vertex {
 /// In 2D every crossing is a seam, and there are no triangles.
 typedef struct nf_surface_piece {
     int block[3];
-    nf_net net; ///< Thinned, and not linked. One allocation, which starts with the vertices.
+    nf_net net;                            ///< Thinned, and not linked.
     uint32_t first_vertex, first_triangle; ///< Counted through all the pieces.
-    nf_crossing *seams;                    ///< One allocation with `shared`.
-    nf_shared_vertex *shared;              ///< In the order of their cells.
+    nf_crossing *seams;
+    nf_shared_vertex *shared; ///< In the order of their cells.
     uint32_t seam_count, shared_count;
 } nf_surface_piece;
 
@@ -35,6 +36,7 @@ typedef struct nf_surface_pieces {
     size_t count;
     uint32_t vertex_count, triangle_count, seam_count;
     nf_arena store;
+    nf_pool pool; ///< Holds what the pieces point to.
 } nf_surface_pieces;
 
 /// Clear `pieces` afterwards, even on failure.
@@ -43,7 +45,7 @@ bool nf_pieces_find(nf_surface_pieces *pieces, const nf_signs *signs,
 void nf_pieces_clear(nf_surface_pieces *pieces);
 
 /// Fills in a piece that has only its `block`.
-bool nf_piece_build(const nf_surface_pieces *pieces, nf_surface_piece *piece, nf_arena *scratch);
+bool nf_piece_build(nf_surface_pieces *pieces, nf_surface_piece *piece, nf_arena *scratch);
 
 /// Starts a net with the vertices of a block's located crossings, in the arena of `shared`, which
 /// gets those on seams.
@@ -63,7 +65,7 @@ static inline void nf_crossing_quad(const nf_crossing *crossing, uint32_t quad[4
     quad[3] = crossing->vertices[crossing->rises ? 2 : 1];
 }
 
-/// Makes one linked net in `store` of 3D pieces, and frees theirs.
+/// Makes one linked net in `store` of 3D pieces.
 bool nf_pieces_join(nf_surface_pieces *pieces, nf_net *net, const nf_host *host, nf_arena *store);
 
 #endif
