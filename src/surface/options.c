@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "field/field.h"
 #include "field/layout.h"
+#include "field/texels.h"
 
 enum { CONTOUR_RESOLUTION = 1024 };
 
@@ -31,6 +32,25 @@ bool nf_extract_check(const nf_extract_options *options, nf_error *error)
     return nf_check_layout_options(&options->grid, error);
 }
 
+/// Past what a grid's texels hold, every clamped one would count as inside, or none could.
+static bool check_range(const nf_field *field, double offset, nf_error *error)
+{
+    const nf_grid *grid = nf_field_grid(field);
+    if (!grid || offset == 0)
+        return true;
+    const nf_grid_info *info = nf_grid_describe(grid);
+    const nf_encoding *encoding = &info->encoding;
+    double reach = info->band > 0 ? info->band : INFINITY;
+    if (nf_format_is_integer(encoding->format))
+        reach =
+            nf_min(reach, nf_max(fabs(encoding->offset), fabs(encoding->offset + encoding->scale)));
+    return fabs(offset) < reach ||
+           NF_FAIL(error, NF_ERROR_INPUT,
+                   "it holds distances only up to %.3g, and the offset is %g; use its source, or "
+                   "bake it with a wider range",
+                   reach, offset);
+}
+
 bool nf_extract_settle(const nf_field *field, int dimension, const nf_extract_options *given,
                        nf_extract_options *settled, nf_error *error)
 {
@@ -45,7 +65,7 @@ bool nf_extract_settle(const nf_field *field, int dimension, const nf_extract_op
         return NF_FAIL(error, NF_ERROR_ARGUMENT,
                        "a 3D field has no contour; write its surface as .glb, .obj, .stl or .ply, "
                        "or slice it in a formula of a vec2");
-    if (!nf_extract_check(settled, error))
+    if (!nf_extract_check(settled, error) || !check_range(field, settled->offset, error))
         return false;
     if (settled->tolerance == NF_TOLERANCE_AUTO)
         settled->tolerance = dimension == 2 ? CONTOUR_TOLERANCE : SURFACE_TOLERANCE;
@@ -60,7 +80,7 @@ bool nf_extract_layout(const nf_field *field, const nf_extract_options *options,
                        nf_layout *layout, nf_error *error)
 {
     nf_bake_options grid = options->grid;
-    if (margin <= 0 || grid.has_bounds)
+    if (margin <= 0 || grid.has_bounds || field->tiles)
         return nf_choose_layout(field, &grid, layout, error);
 
     const nf_layout *own = nf_field_own_layout(field);

@@ -199,6 +199,13 @@ def test_an_images_contour_is_in_its_pixels(nearfield):
     assert np.linalg.norm(loop - [30, 20], axis=1) == pytest.approx(15, abs=0.1)
 
 
+def test_an_offset_past_a_textures_range_is_refused(nearfield):
+    nearfield("bake", "-e", "sd_circle(p, 1.0)", "-o", "a.png", "--voxel", 0.05, "--padding", 8)
+    nearfield("mesh", "a.png", "-o", "a.svg", "--offset", 0.1)
+    assert read_contour(nearfield.folder / "a.svg")[2].area == pytest.approx(np.pi * 1.21, rel=2e-3)
+    assert "only up to 0.2" in nearfield.fails("mesh", "a.png", "-o", "a.svg", "--offset", 0.25)
+
+
 @pytest.mark.parametrize(
     ("arguments", "status", "said"),
     [
