@@ -67,6 +67,19 @@ static inline void nf_subtract_floats(const float a[3], const float b[3], float 
         result[axis] = a[axis] - b[axis];
 }
 
+/// Twice the area seen along `normal`, over the squares of the two sides that meet at `tip`.
+/// It is at most a half, and negative for a triangle that faces the other way.
+static inline float nf_quality(const float tip[3], const float next[3], const float last[3],
+                               const float normal[3])
+{
+    float a[3], b[3];
+    nf_subtract_floats(next, tip, a);
+    nf_subtract_floats(last, tip, b);
+    float cross[3] = {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2],
+                      a[0] * b[1] - a[1] * b[0]};
+    return nf_dot_floats(cross, normal) / (nf_dot_floats(a, a) + nf_dot_floats(b, b) + 1e-20f);
+}
+
 /// Appends and links the triangles of a quad that runs anticlockwise: two, or fewer if neighbouring
 /// corners are one vertex.
 void nf_net_add_quad(nf_net *net, const uint32_t quad[4], const float normal[3], uint32_t color);

@@ -45,6 +45,12 @@ def test_a_box_keeps_its_corners_and_little_else(nearfield, seed):
     assert len(solid.faces) <= 24
 
 
+@pytest.mark.parametrize("seed", [11, 15])  # These put a lone sample in a tip.
+def test_a_pyramid_is_six_triangles_with_no_crumbs(nearfield, seed):
+    pyramid = f"sd_pyramid({turned(Rotation.random(rng=seed).as_matrix())})"
+    assert len(solid_of(nearfield, pyramid, "--res", 48)[0].faces) == 6
+
+
 def test_the_tolerance_sets_how_many_triangles_stay(nearfield):
     all_of_them, cell = solid_of(nearfield, BOXES[1].format(p="p"), "--res", 32, "--tolerance", 0)
     assert len(all_of_them.faces) > all_of_them.area / cell**2
