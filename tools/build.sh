@@ -17,19 +17,24 @@ build() {
     cmake --build "$1" --parallel "$JOBS"
 }
 
+run_ctest() {
+    ctest --test-dir "$1" --parallel "$JOBS" --output-on-failure --no-tests=error
+}
+
 # build_and_test FOLDER [CMAKE_OPTION...]
 build_and_test() {
     need_build_packages libcmocka-dev python3 python3-venv python3-openvdb openscenegraph libnvtt-bin
     need_packages libegl1 libgl1 libgl1-mesa-dri glslang-tools spirv-cross librsvg2-bin \
         fonts-dejavu-core fonts-noto-cjk fonts-lohit-deva libvulkan1 mesa-vulkan-drivers chromium \
-        ocl-icd-libopencl1 pocl-opencl-icd
+        ocl-icd-libopencl1 pocl-opencl-icd mandoc zsh fish
     need_venv build/venv tests/python/requirements.txt
     build "$@" -DNEARFIELD_TESTS=ON
-    ctest --test-dir "$1" --parallel "$JOBS" --output-on-failure --no-tests=error
-    NEARFIELD_PROGRAM=$PWD/$1/nearfield build/venv/bin/python -m pytest -q -ra tests/python tools
+    run_ctest "$1"
+    NEARFIELD_PROGRAM=$PWD/$1/nearfield build/venv/bin/python -m pytest -q -ra \
+        --numprocesses "$JOBS" --dist loadfile tests/python tools
 }
 
-# with_all_sources configure|build FOLDER [CMAKE_OPTION...]: tests and benchmark drivers included.
+# with_all_sources COMMAND...: appends the CMake options for the tests and the benchmark drivers.
 with_all_sources() {
     need_build_packages libcmocka-dev
     local embree=$EMBREE_PREFIX
@@ -38,4 +43,11 @@ with_all_sources() {
         embree=
     fi
     "$@" -DNEARFIELD_TESTS=ON -DNEARFIELD_BENCH=ON -DNEARFIELD_EMBREE="$embree"
+}
+
+# with_clang configure|build, in build/clang. Clang warns alike at every level of optimization.
+with_clang() {
+    need_packages clang
+    CC=clang with_all_sources "$1" build/clang -DNEARFIELD_WERROR=ON \
+        -DCMAKE_C_FLAGS_RELEASE="-O0 -DNDEBUG"
 }

@@ -19,7 +19,7 @@ with_files() {
 
 clang_format() {
     need_packages clang-format
-    with_files '*.c' '*.h' -- clang-format "$@"
+    with_files '*.c' '*.h' '*.cl' -- clang-format "$@"
 }
 
 python_tool() {
@@ -52,11 +52,10 @@ lint_shell() {
     with_files dev .ci/run '*.sh' -- shellcheck --external-sources
 }
 
-# clang-tidy checks a file once for each way that it is compiled, so kernels once for each ISA.
 lint_tidy() {
-    need_packages clang clang-tidy
-    CC=clang with_all_sources configure build/lint/tidy
-    # All but the embedded text, which does not exist before a build.
-    run-clang-tidy -quiet -j "$JOBS" -p build/lint/tidy '^(?!.*/embedded_nf_)' 2>&1 |
+    need_packages clang-tidy
+    with_clang configure
+    python_tool tools.tidy_commands build/clang build/clang/tidy
+    run-clang-tidy -quiet -j "$JOBS" -p build/clang/tidy 2>&1 |
         sed -E 's/\x1b\[[0-9;]*m//g; /^[0-9]+ warnings? generated|^clang-tidy.* -p=/d'
 }

@@ -25,7 +25,8 @@ have_package() {
     gcc | libc6-dev) compiles "${CC:-cc}" ;;
     gcc-aarch64-linux-gnu | libc6-dev-arm64-cross) compiles aarch64-linux-gnu-gcc ;;
     gcc-mingw-w64-x86-64-win32) have_program x86_64-w64-mingw32-gcc ;;
-    libdeflate-dev | libgif-dev | libjpeg-dev | libpng-dev | libzstd-dev)
+    libgif-dev) "${CC:-cc}" -E -include gif_lib.h -x c /dev/null &>/dev/null ;;
+    libdeflate-dev | libjpeg-dev | libpng-dev | libzstd-dev)
         pkg-config --exists "${1%-dev}" 2>/dev/null
         ;;
     libfreetype-dev) pkg-config --exists freetype2 2>/dev/null ;;
@@ -51,6 +52,9 @@ have_package() {
     glslang-tools) have_program glslangValidator ;;
     assimp-utils) have_program assimp ;;
     qemu-user) have_program qemu-aarch64 ;;
+    dpkg-dev) have_program dpkg-source ;;
+    ninja-build) have_program ninja ;;
+    wine64) have_program wine && have_program wineserver ;;
     time) type -P time >/dev/null ;;
     *) have_program "$1" ;;
     esac
@@ -121,4 +125,23 @@ need_conda() {
 # Debian 12 has only Embree 3.
 need_embree() {
     need_conda "$EMBREE_PREFIX" embree 4.4.1
+}
+
+# need_source PACKAGE FOLDER unpacks the distribution's source of PACKAGE. The lists of sources are
+# kept beside FOLDER, so the system's own settings stay as they are.
+need_source() {
+    [[ -d $2 ]] && return
+    need_packages dpkg-dev
+    local work=$2-download
+    local options=(-qq -o "Dir::Etc::SourceList=$work/sources.list" -o Dir::Etc::SourceParts=/dev/null
+        -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work" -o APT::Sandbox::User=root)
+    echo "Fetching the source of $1 into $2"
+    mkdir -p "$work/lists/partial"
+    [[ $(apt-cache madison "$1") ]] || apt_get update || true
+    apt-cache madison "$1" |
+        sed -En '1s,.*\| (\S+) (\S+)/(\S+) .*,deb-src \1 \2 \3,p' >"$work/sources.list"
+    apt-get "${options[@]}" update
+    (cd "$work" && apt-get "${options[@]}" source --download-only "$1")
+    dpkg-source --no-check --no-copy -x "$work"/*.dsc "$2" >/dev/null
+    rm -r "$work"
 }

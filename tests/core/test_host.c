@@ -2,8 +2,10 @@
 #include "ledger.h"
 #include "shapes.h"
 
+#ifndef _WIN32
 #include <sys/wait.h>
 #include <unistd.h>
+#endif
 
 enum { POINTS = 3000 };
 
@@ -126,6 +128,7 @@ static void same_bytes_for_any_threads_scheduler_and_slabs(void **state)
     assert_true(calls > 0);
 }
 
+#ifndef _WIN32
 static void works_after_a_fork(void **state)
 {
     (void)state;
@@ -144,6 +147,7 @@ static void works_after_a_fork(void **state)
     waitpid(process, &status, 0);
     assert_int_equal(status, 0);
 }
+#endif
 
 /// Fails the nth call in turn, thinning out, until the work no longer reaches it.
 static void fail_in_turn(nf_host host, ledger *counted, const ledger *memory, nf_status status)
@@ -222,7 +226,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         WITH_MESH(same_bytes_for_any_threads_scheduler_and_slabs),
+#ifndef _WIN32
         WITH_MESH(works_after_a_fork),
+#endif
         WITH_MESH(running_out_of_memory_leaks_nothing),
         WITH_MESH(cancelling_leaks_nothing),
         WITH_MESH(progress_rises_to_one),
