@@ -64,14 +64,14 @@ static cl_int connect(nf_gpu *gpu)
         gpu->queue =
             cl->clCreateCommandQueue(gpu->context, gpu->id, CL_QUEUE_PROFILING_ENABLE, &status);
     if (status == CL_SUCCESS)
-        gpu->read_queue = cl->clCreateCommandQueue(gpu->context, gpu->id, 0, &status);
+        gpu->transfer_queue = cl->clCreateCommandQueue(gpu->context, gpu->id, 0, &status);
     size_t bytes = (size_t)2 * NF_GPU_STAGE_BYTES;
     if (status == CL_SUCCESS)
         gpu->stage_buffer =
             cl->clCreateBuffer(gpu->context, CL_MEM_ALLOC_HOST_PTR, bytes, NULL, &status);
     if (status == CL_SUCCESS)
         gpu->stage =
-            cl->clEnqueueMapBuffer(gpu->read_queue, gpu->stage_buffer, CL_TRUE,
+            cl->clEnqueueMapBuffer(gpu->transfer_queue, gpu->stage_buffer, CL_TRUE,
                                    CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, NULL, NULL, &status);
     return status;
 }
@@ -131,13 +131,14 @@ void nf_device_free(nf_device *device)
         if (gpu->buffers[i])
             cl->clReleaseMemObject(gpu->buffers[i]);
     if (gpu->stage) {
-        cl->clEnqueueUnmapMemObject(gpu->read_queue, gpu->stage_buffer, gpu->stage, 0, NULL, NULL);
-        cl->clFinish(gpu->read_queue);
+        cl->clEnqueueUnmapMemObject(gpu->transfer_queue, gpu->stage_buffer, gpu->stage, 0, NULL,
+                                    NULL);
+        cl->clFinish(gpu->transfer_queue);
     }
     if (gpu->stage_buffer)
         cl->clReleaseMemObject(gpu->stage_buffer);
-    if (gpu->read_queue)
-        cl->clReleaseCommandQueue(gpu->read_queue);
+    if (gpu->transfer_queue)
+        cl->clReleaseCommandQueue(gpu->transfer_queue);
     if (gpu->queue)
         cl->clReleaseCommandQueue(gpu->queue);
     if (gpu->context)

@@ -10,7 +10,7 @@
 enum {
     NF_GPU_PROGRAMS = 16,
     NF_GPU_BUFFERS = 64,
-    NF_GPU_STAGE_BYTES = 8 << 20,
+    NF_GPU_STAGE_BYTES = 16 << 20,
 };
 
 typedef struct nf_gpu_program {
@@ -27,10 +27,10 @@ typedef struct nf_gpu {
 
     nf_opencl cl;
     cl_device_id id;
-    cl_context context;          ///< NULL until it is opened.
-    cl_command_queue queue;      ///< Uploads and kernels.
-    cl_command_queue read_queue; ///< So that results come back while the next are computed.
-    uint64_t largest_buffer;     ///< Bytes.
+    cl_context context;              ///< NULL until it is opened.
+    cl_command_queue queue;          ///< For kernels.
+    cl_command_queue transfer_queue; ///< So that transfers overlap them.
+    uint64_t largest_buffer;         ///< Bytes.
 
     nf_gpu_program programs[NF_GPU_PROGRAMS]; ///< The last used comes first.
 

@@ -2,7 +2,7 @@
 #ifndef NF_GPU_LINES_H
 #define NF_GPU_LINES_H
 
-/// The samples of a line that a work-item solves together.
+/// The samples of a line that have the same candidates.
 #define NF_LINE_GROUP 8
 
 /// Rows of an image of one channel, and which of their pixels are inside.

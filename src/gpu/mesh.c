@@ -119,8 +119,6 @@ static mesh *upload(nf_gpu_task *task, const nf_field *field, double band, const
         return NULL;
     *made = (mesh){.program = nf_gpu_build(task, kernels), .layer_count = view->layer_count};
     made->solid.surface = nf_mesh_view_hull(view, 0);
-    if (made->solid.surface)
-        upload_hull(task, &made->solid);
     for (int i = 0; i < view->layer_count; i++) {
         const nf_surface *surface = made->layers[i].surface = view->layers[i].list.surface;
         double radius = view->layers[i].radius;
@@ -192,19 +190,22 @@ static void *begin_bake(nf_gpu_task *task, const nf_field *field, const nf_layou
     }
     made->seeds = nf_gpu_buffer(task, count_cubes(largest, NF_CUBE_SIDE) * sizeof(cl_uint));
     if (made->solid.surface) {
-        made->solid.lattice = upload_lattice(task, made->solid.surface, layout);
         size_t words = nf_groups((size_t)largest[0], 32) * (size_t)largest[1] * (size_t)largest[2];
         made->inside = nf_gpu_buffer(task, words * sizeof(cl_uint));
     }
     return made;
 }
 
-/// `room` is used meanwhile.
-static void find_signs(nf_gpu_task *task, const mesh *on_card, nf_window_on_card window,
-                       cl_mem room)
+/// `room` is used meanwhile. The hull is sent only now, while the kernels before this one run.
+static void find_signs(nf_gpu_task *task, mesh *on_card, nf_window_on_card window, cl_mem room)
 {
-    const hull *solid = &on_card->solid;
+    hull *solid = &on_card->solid;
     const nf_layout *layout = on_card->layout;
+    if (!solid->lattice) {
+        nf_gpu_submit(task);
+        upload_hull(task, solid);
+        solid->lattice = upload_lattice(task, solid->surface, layout);
+    }
     nf_row_samples along = {(float)local_position(solid->surface, layout, 0, window.first[0]),
                             (float)(1 / (nf_layout_spacing(layout, 0) * solid->surface->scale))};
     NF_GPU_RUN(task, on_card->program, "sign_rows", (size_t)window.size[1] * (size_t)window.size[2],
@@ -213,40 +214,47 @@ static void find_signs(nf_gpu_task *task, const mesh *on_card, nf_window_on_card
                NF_ARG(along), NF_ARG(window), NF_ARG(room), NF_ARG(on_card->inside));
 }
 
-static void fill(nf_gpu_task *task, void *state, nf_window_on_card window, cl_mem values)
+static void fill_layer(nf_gpu_task *task, mesh *on_card, int index, nf_window_on_card window,
+                       cl_mem values)
 {
-    const mesh *on_card = state;
+    const skin *layer = &on_card->layers[index];
     const int *size = on_card->layout->size;
     cl_int4 starts = {{0, size[0], size[0] + size[1], 0}};
-    if (on_card->inside)
-        find_signs(task, on_card, window, values);
-    for (int i = 0; i < on_card->layer_count; i++) {
-        const skin *layer = &on_card->layers[i];
-        cl_mem inside = i == 0 ? on_card->inside : NULL;
+    cl_mem inside = index == 0 ? on_card->inside : NULL;
 #define PLACES                                                                                     \
     NF_ARG(layer->tree), NF_ARG(layer->triangles), NF_ARG(layer->boxes), NF_ARG(layer->at),        \
         NF_ARG(starts), NF_ARG(window)
-        if (layer->is_fine) {
-            NF_GPU_RUN(task, on_card->program, "fill_singly",
-                       count_cubes(window.size, 4) * NF_GPU_GROUP, PLACES, NF_ARG(layer->finish),
-                       NF_ARG(inside), NF_ARG(values));
-            continue;
-        }
+    if (!layer->is_fine)
         NF_GPU_RUN(task, on_card->program, "seed_cubes",
                    count_cubes(window.size, (size_t)4 * NF_CUBE_SIDE) * NF_GPU_GROUP, PLACES,
                    NF_ARG(layer->finish.band), NF_ARG(on_card->seeds));
+    if (inside)
+        find_signs(task, on_card, window, values);
+    if (layer->is_fine)
+        NF_GPU_RUN(task, on_card->program, "fill_singly",
+                   count_cubes(window.size, 4) * NF_GPU_GROUP, PLACES, NF_ARG(layer->finish),
+                   NF_ARG(inside), NF_ARG(values));
+    else
         NF_GPU_RUN(task, on_card->program, "fill_cubes",
                    count_cubes(window.size, NF_CUBE_SIDE) * NF_GPU_GROUP, PLACES,
                    NF_ARG(layer->finish), NF_ARG(inside), NF_ARG(values), NF_ARG(on_card->seeds));
 #undef PLACES
-    }
+}
+
+static void fill(nf_gpu_task *task, void *state, nf_window_on_card window, cl_mem values)
+{
+    for (int i = 0; i < ((mesh *)state)->layer_count; i++)
+        fill_layer(task, state, i, window, values);
 }
 
 static void *begin_sampling(nf_gpu_task *task, const nf_field *field, nf_point origin)
 {
     mesh *made = upload(task, field, INFINITY, "#include \"gpu/points.cl\"\n");
-    if (made)
-        made->origin = origin;
+    if (!made)
+        return NULL;
+    made->origin = origin;
+    if (made->solid.surface)
+        upload_hull(task, &made->solid);
     return made;
 }
 

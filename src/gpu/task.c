@@ -38,7 +38,7 @@ nf_outcome nf_gpu_end(nf_gpu_task *task, nf_error *error)
 {
     nf_gpu *gpu = task->gpu;
     nf_gpu_check(task, gpu->cl.clFinish(gpu->queue), "running a kernel");
-    nf_gpu_check(task, gpu->cl.clFinish(gpu->read_queue), "reading results");
+    nf_gpu_check(task, gpu->cl.clFinish(gpu->transfer_queue), "reading results");
     double seconds = collect_launches(task);
     nf_arena_clear(&task->scratch);
     nf_outcome outcome = NF_FAILED;

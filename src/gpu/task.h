@@ -47,7 +47,7 @@ size_t nf_gpu_capacity(const nf_gpu_task *task, size_t bytes, size_t largest);
 /// Uninitialised, and valid until the end.
 cl_mem nf_gpu_buffer(nf_gpu_task *task, size_t bytes);
 
-/// Copies to a buffer after all that is queued, and waits for that.
+/// Copies to a buffer that no queued kernel uses, and waits for that. Kernels run meanwhile.
 void nf_gpu_write(nf_gpu_task *task, cl_mem buffer, size_t offset, const void *data, size_t bytes);
 
 /// A new buffer with a copy of `data`.

@@ -6,14 +6,19 @@ enum { COPY_BYTES = 2 << 20 };
 
 enum { PAGE_BYTES = 4096 };
 
+/// A blocking write may return before the card has the data, which kernels in another queue need.
+static void finish_write(nf_gpu_task *task, cl_int status)
+{
+    if (nf_gpu_check(task, status, "receiving data"))
+        nf_gpu_check(task, task->gpu->cl.clFinish(task->gpu->transfer_queue), "receiving data");
+}
+
 void nf_gpu_write(nf_gpu_task *task, cl_mem buffer, size_t offset, const void *data, size_t bytes)
 {
     nf_gpu *gpu = task->gpu;
     if (nf_gpu_ok(task) && bytes > 0)
-        nf_gpu_check(task,
-                     gpu->cl.clEnqueueWriteBuffer(gpu->queue, buffer, CL_TRUE, offset, bytes, data,
-                                                  0, NULL, NULL),
-                     "receiving data");
+        finish_write(task, gpu->cl.clEnqueueWriteBuffer(gpu->transfer_queue, buffer, CL_TRUE,
+                                                        offset, bytes, data, 0, NULL, NULL));
 }
 
 cl_mem nf_gpu_upload(nf_gpu_task *task, const void *data, size_t bytes)
@@ -28,11 +33,9 @@ void nf_gpu_write_rows(nf_gpu_task *task, cl_mem buffer, nf_gpu_rows from)
     nf_gpu *gpu = task->gpu;
     size_t origin[3] = {0}, region[3] = {from.bytes, from.count, 1};
     if (nf_gpu_ok(task))
-        nf_gpu_check(task,
-                     gpu->cl.clEnqueueWriteBufferRect(gpu->queue, buffer, CL_TRUE, origin, origin,
-                                                      region, from.bytes, 0, from.stride, 0,
-                                                      from.first, 0, NULL, NULL),
-                     "receiving data");
+        finish_write(task, gpu->cl.clEnqueueWriteBufferRect(
+                               gpu->transfer_queue, buffer, CL_TRUE, origin, origin, region,
+                               from.bytes, 0, from.stride, 0, from.first, 0, NULL, NULL));
 }
 
 /// A piece of a result that lies in pinned memory.
@@ -80,11 +83,11 @@ static cl_event request(nf_gpu_task *task, cl_mem buffer, cl_event after, piece 
     nf_gpu *gpu = task->gpu;
     cl_event arrival = NULL;
     if (nf_gpu_check(task,
-                     gpu->cl.clEnqueueReadBuffer(gpu->read_queue, buffer, CL_FALSE, wanted.offset,
-                                                 wanted.bytes, (void *)wanted.staged, 1, &after,
-                                                 &arrival),
+                     gpu->cl.clEnqueueReadBuffer(gpu->transfer_queue, buffer, CL_FALSE,
+                                                 wanted.offset, wanted.bytes, (void *)wanted.staged,
+                                                 1, &after, &arrival),
                      "sending results"))
-        nf_gpu_check(task, gpu->cl.clFlush(gpu->read_queue), "sending results");
+        nf_gpu_check(task, gpu->cl.clFlush(gpu->transfer_queue), "sending results");
     return arrival;
 }
 
@@ -97,7 +100,7 @@ void nf_gpu_read(nf_gpu_task *task, cl_mem buffer, cl_event after, nf_gpu_rows t
     const nf_gpu *gpu = task->gpu;
     size_t pieces = nf_groups(to.bytes * to.count, NF_GPU_STAGE_BYTES);
     cl_event arrival = request(task, buffer, after, find_piece(gpu, to, 0));
-    if (pieces > 1 && nf_gpu_ok(task))
+    if (to.bytes * to.count > 2 * (size_t)COPY_BYTES && nf_gpu_ok(task))
         nf_parallel_for(task->host, NF_UNREPORTED, nf_groups(to.bytes * to.count, COPY_BYTES),
                         touch_part, &to, &task->error);
     for (size_t i = 0; arrival; i++) {

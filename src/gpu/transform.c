@@ -9,9 +9,12 @@
 #define CARD_SECONDS 3e-11
 #define CORE_SECONDS 2e-9
 
-/// The first search of a line solves at most this many of its samples: more where lines are too
-/// few to fill the card.
-enum { FEW_SAMPLES = 8, MANY_SAMPLES = 64, FEW_LINES = 1 << 14 };
+/// With fewer lines than this, the card would wait for the few groups that have many candidates. So
+/// each group is shared among work-items, at the price of reading its candidates more than once.
+enum { FEW_LINES = 1 << 14 };
+
+static const char whole_groups[] = "#define SHARE 8\n#include \"gpu/transform.cl\"\n";
+static const char shared_groups[] = "#define SHARE 2\n#include \"gpu/transform.cl\"\n";
 
 typedef struct transform {
     nf_gpu_task task;
@@ -19,6 +22,7 @@ typedef struct transform {
     const nf_line_pass *last;
     size_t pixel_bytes;
     cl_program program;
+    size_t shares; ///< Of a group.
     cl_mem pixels, words, neighbours;
     cl_mem squares[2]; ///< The first has the latest results.
     cl_mem bests[2];
@@ -28,9 +32,9 @@ static void run_pass(transform *work, const nf_line_pass *pass, size_t width, si
 {
     nf_lines lines = {(int)width,    (int)pass->length, (int)sheets, pass->tile,   pass->weight,
                       pass->is_last, pass->scale,       pass->inset, pass->longest};
-    size_t count = width * sheets;
+    size_t count = width * sheets * work->shares;
     int stride = 1;
-    while (lines.length > stride * (count < FEW_LINES ? MANY_SAMPLES : FEW_SAMPLES))
+    while (lines.length > stride * NF_LINE_GROUP)
         stride *= NF_LINE_GROUP;
     cl_mem coarse = NULL;
     for (; stride > 1; stride /= NF_LINE_GROUP) {
@@ -115,7 +119,8 @@ static void transform_all(transform *work)
     size_t layers = nf_min_size(nf_max_size(room / layer, 1), length);
     size_t lines = nf_min_size(nf_max_size(room / length, 1), layer);
     size_t samples = nf_max_size(layers * layer, lines * length);
-    work->program = nf_gpu_build(task, "#include \"gpu/transform.cl\"\n");
+    work->program = nf_gpu_build(task, lines < FEW_LINES ? shared_groups : whole_groups);
+    work->shares = NF_LINE_GROUP / (lines < FEW_LINES ? 2 : 8);
     for (int i = 0; i < 2; i++)
         work->squares[i] = nf_gpu_buffer(task, samples * sizeof(float));
     // A line that is searched in steps is longer than a group, so at most 2 of 9 samples are kept.

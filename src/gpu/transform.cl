@@ -1,5 +1,6 @@
 // The distance transform, as in raster/transform_simd.c: between passes a sample holds its squared
-// distance so far, negated if it is inside.
+// distance so far, negated if it is inside. Define SHARE first: the samples of a group that
+// one work-item solves.
 #include "gpu/group.h"
 #include "gpu/lines.h"
 
@@ -86,7 +87,7 @@ __kernel void measure_rows(nf_mask_rows rows, __global const uint *words,
     }
 }
 
-/// One group of a line's samples: every `stride`th from `first`.
+/// A work-item's SHARE of a group of a line's samples: every `stride`th from `first`.
 typedef struct group {
     uint start; ///< Of its line.
     int first;
@@ -98,13 +99,15 @@ typedef struct group {
 NF_INLINE bool find_group(const nf_lines *lines, int stride, __global const int *bests,
                           group *found)
 {
+    const int shares = NF_LINE_GROUP / SHARE;
     int span = NF_LINE_GROUP * stride, groups = (lines->length + span - 1) / span;
-    uint i = get_global_id(0), row = i / lines->width, sheet = row / groups;
-    if (sheet >= lines->sheets)
+    uint row = get_global_id(0) / lines->width, x = get_global_id(0) - row * lines->width;
+    uint sheet = row / shares / groups, i = row / shares * lines->width + x;
+    int index = row / shares - sheet * groups, margin = lines->tile ? lines->length / 2 : 0;
+    found->start = sheet * lines->length * lines->width + x;
+    found->first = index * span + row % shares * SHARE * stride;
+    if (sheet >= lines->sheets || found->first >= lines->length)
         return false;
-    int index = row - sheet * groups, margin = lines->tile ? lines->length / 2 : 0;
-    found->start = sheet * lines->length * lines->width + (i - row * lines->width);
-    found->first = index * span;
     found->low = -margin;
     found->high = lines->length - 1 + margin;
     if (bests) {
@@ -123,8 +126,8 @@ NF_INLINE float read_square(const nf_lines *lines, __global const float *line, i
 
 /// What is known of a group's samples.
 typedef struct solution {
-    float signs[NF_LINE_GROUP], least[NF_LINE_GROUP];
-    int best[NF_LINE_GROUP];
+    float signs[SHARE], least[SHARE];
+    int best[SHARE];
 } solution;
 
 /// Reads the signs of the group's samples, and narrows its candidates to those that could beat each
@@ -134,7 +137,7 @@ NF_INLINE void start_group(const nf_lines *lines, __global const float *line, in
 {
     float largest = 0;
 #pragma unroll
-    for (int k = 0; k < NF_LINE_GROUP; k++) {
+    for (int k = 0; k < SHARE; k++) {
         float square = line[min(own->first + k * stride, lines->length - 1) * lines->width];
         found->signs[k] = copysign(1.0f, square);
         found->least[k] = INFINITY;
@@ -142,34 +145,42 @@ NF_INLINE void start_group(const nf_lines *lines, __global const float *line, in
         largest = fmax(largest, fabs(square));
     }
     int reach = fmin(sqrt(largest / lines->weight) + 2, NOWHERE);
-    int last = own->first + (NF_LINE_GROUP - 1) * stride;
+    int last = own->first + (SHARE - 1) * stride;
     own->low = min(max(own->low, own->first - reach), own->high);
     own->high = max(min(own->high, last + reach), own->low);
 }
 
-/// Tries the next `count` candidates. They are all read first, so that the reads overlap.
-NF_INLINE void try_batch(const nf_lines *lines, __global const float *line, int stride, int count,
-                         group *own, solution *found)
+NF_INLINE void try_candidate(const nf_lines *lines, int stride, const group *own, int index,
+                             float square, solution *found)
+{
+    float first_steps = own->first - index;
+#pragma unroll
+    for (int k = 0; k < SHARE; k++) {
+        // A sample of the other sign counts as 0.
+        float steps = first_steps + (float)(k * stride);
+        float sum = fma(steps * lines->weight, steps, fmax(square * found->signs[k], 0.0f));
+        found->best[k] = sum < found->least[k] ? index : found->best[k];
+        found->least[k] = fmin(sum, found->least[k]);
+    }
+}
+
+/// Tries candidates `count` at a time. Each batch is read a turn early: else a compiler moves each
+/// read to its use, and waits for memory once for each.
+NF_INLINE void try_batches(const nf_lines *lines, __global const float *line, int stride, int count,
+                           group *own, solution *found)
 {
     float squares[LONG_BATCH];
 #pragma unroll
     for (int j = 0; j < count; j++)
         squares[j] = read_square(lines, line, min(own->low + j, own->high));
+    for (; own->low <= own->high; own->low += count) {
 #pragma unroll
-    for (int j = 0; j < count; j++) {
-        int i = min(own->low + j, own->high);
-        float first_steps = own->first - i;
-#pragma unroll
-        for (int k = 0; k < NF_LINE_GROUP; k++) {
-            // A sample of the other sign counts as 0.
-            float steps = first_steps + (float)(k * stride);
-            float square =
-                fma(steps * lines->weight, steps, fmax(squares[j] * found->signs[k], 0.0f));
-            found->best[k] = square < found->least[k] ? i : found->best[k];
-            found->least[k] = fmin(square, found->least[k]);
+        for (int j = 0; j < count; j++) {
+            // Past the end the last repeats, which changes nothing.
+            try_candidate(lines, stride, own, min(own->low + j, own->high), squares[j], found);
+            squares[j] = read_square(lines, line, min(own->low + count + j, own->high));
         }
     }
-    own->low += count;
 }
 
 NF_INLINE void solve_group(const nf_lines *lines, __global const float *squares, int stride,
@@ -177,13 +188,13 @@ NF_INLINE void solve_group(const nf_lines *lines, __global const float *squares,
 {
     __global const float *line = squares + own.start;
     start_group(lines, line, stride, &own, found);
-    while (own.low + 2 * LONG_BATCH <= own.high)
-        try_batch(lines, line, stride, LONG_BATCH, &own, found);
-    while (own.low <= own.high)
-        try_batch(lines, line, stride, SHORT_BATCH, &own, found);
+    if (own.high - own.low > 4 * LONG_BATCH)
+        try_batches(lines, line, stride, LONG_BATCH, &own, found);
+    else
+        try_batches(lines, line, stride, SHORT_BATCH, &own, found);
 }
 
-/// Finds the best candidates of every `stride`th sample. A work-item for each group.
+/// Finds the best candidates of every `stride`th sample.
 __kernel void narrow_lines(nf_lines lines, int stride, __global const float *squares,
                            __global const int *coarse, __global int *fine)
 {
@@ -196,12 +207,12 @@ __kernel void narrow_lines(nf_lines lines, int stride, __global const float *squ
     uint sheet = own.start / (lines.length * lines.width);
     fine += (sheet * count + first) * lines.width + own.start % lines.width;
 #pragma unroll
-    for (int k = 0; k < NF_LINE_GROUP; k++)
+    for (int k = 0; k < SHARE; k++)
         if (first + k < count)
             fine[k * lines.width] = found.best[k];
 }
 
-/// Solves every sample. A work-item for each group.
+/// Solves every sample.
 __kernel void solve_lines(nf_lines lines, __global const float *squares, __global const int *coarse,
                           __global float *results)
 {
@@ -211,7 +222,7 @@ __kernel void solve_lines(nf_lines lines, __global const float *squares, __globa
     solution found;
     solve_group(&lines, squares, 1, own, &found);
 #pragma unroll
-    for (int k = 0; k < NF_LINE_GROUP; k++) {
+    for (int k = 0; k < SHARE; k++) {
         float size = found.least[k];
         if (lines.is_last)
             size = fmin(sqrt(size) * lines.scale - lines.inset, lines.longest);
