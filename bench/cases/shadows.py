@@ -27,10 +27,10 @@ METHOD = (
     f"defaults, at {WIDTH} x {HEIGHT}. Positions and normals come from Embree's rays at the "
     "triangles, leaves cut to their outlines, and the sky's pixels are not counted. Timed frames "
     f"have a sun of {SUN_SIZE}°. The growing level has 1,000, 10,000 and 100,000 instances, alike "
-    "in density, seen from three places. Clipmaps have cells of 0.25 m and up. Embree's grid covers "
-    "the finest or the coarsest clipmap, whichever it does sooner, with its build off the clock. A "
-    "rebuild reuses its memory. Each instance in the finest level is moved in turn, and the centre "
-    "takes eight steps along each axis."
+    "in density, seen from three places. Clipmaps have cells of 0.25 m and up. Embree's grid "
+    "covers the finest or the coarsest clipmap, whichever it does sooner, with its build off the "
+    "clock. A rebuild reuses its memory. Each instance in the finest level is moved in turn, and "
+    "the centre takes eight steps along each axis."
 )
 
 

@@ -68,9 +68,9 @@ NF_API int nf_world_instance_end(const nf_world *world);
 /// NULL if no instance has that number. Valid until the world changes.
 NF_API const nf_placed_volume *nf_world_instance(const nf_world *world, int instance);
 
-/// The distance at one point, which must be finite: the value that nf_sample gives, without its
-/// set-up. It never allocates. Unless they are NULL, `gradient` gets three floats, and `instance`
-/// the nearest one's number, or -1 if there is none within NF_MAX_WORLD_EXTENT.
+/// The distance at one point, which must be finite: what nf_sample gives, to rounding, without
+/// its set-up. It never allocates. Unless they are NULL, `gradient` gets three floats, and
+/// `instance` the nearest one's number, or -1 if there is none within NF_MAX_WORLD_EXTENT.
 NF_API float nf_world_distance(const nf_world *world, const double point[3], float *gradient,
                                int *instance);
 
@@ -88,10 +88,9 @@ typedef struct nf_ray_hit {
     float normal[3]; ///< Of length 1, out of the surface.
 } nf_ray_hit;
 
-/// Finds what each ray meets first. A sphere never passes into a surface by more than the volume's
-/// own error, but may stop short of it: see docs/shadows.md. Rays that follow each other and run
-/// side by side are several times quicker. Up to NF_FEW_RAYS are cast on the calling thread, and
-/// never allocate. `host` may be NULL.
+/// Finds what each ray meets first. A sphere that is wider than a volume's band is placed less
+/// exactly: see docs/shadows.md. Rays that follow each other and run side by side are quicker. Up
+/// to NF_FEW_RAYS are cast on the calling thread, and never allocate. `host` may be NULL.
 NF_API bool nf_world_cast(const nf_world *world, const nf_ray *rays, size_t count, nf_ray_hit *hits,
                           const nf_host *host, nf_error *error);
 

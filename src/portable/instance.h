@@ -7,6 +7,9 @@
 
 #define NF_NO_HIT 1e37f
 
+/// Lookups from each of the two starts of nf_feel_distance.
+#define NF_FEELS 7
+
 NF_INLINE float nf_read_word(nf_record record, int word);
 NF_INLINE nf_brick_store nf_store_of(nf_record record);
 
@@ -217,6 +220,55 @@ NF_INLINE lanes3 nf_in_voxels(nf_placed placed, lanes size)
     return lanes3_make(size / placed.scale.x, size / placed.scale.y, size / placed.scale.z);
 }
 
+/// The distance to the surface from a place that is beyond the band, where the volume understates
+/// it. It feels its way to the nearest point, from where the field falls and then from `ahead`.
+/// The first is measured to the tangent plane, which errs short for a convex part.
+/// Between two parts that are almost equally near, it may find the further.
+NF_INLINE lanes nf_feel_distance(nf_placed placed, lanes3 place, lanes3 ahead)
+{
+    lanes3 reached = lanes3_splat(0.0f, 0.0f, 0.0f);
+    lanes safe = lanes_splat(0.0f);
+    lanes nearest = lanes_splat(NF_NO_HIT);
+    for (int i = 0; i < 2 * NF_FEELS; i++) {
+        nf_reading found = nf_instance_distance(placed, lanes3_add(place, reached));
+        lanes3 outward = lanes3_normalize(found.slope);
+        reached = lanes3_along(reached, outward, -found.value);
+        lanes span = lanes3_length(reached);
+        if (i == NF_FEELS - 1) {
+            nearest = -lanes3_dot(reached, outward);
+        }
+        if (i == 2 * NF_FEELS - 1) {
+            nearest = lanes_min(nearest, span);
+        }
+        // Backing off and closing in again slides towards the nearest point.
+        reached = lanes3_along(reached, lanes3_normalize(reached),
+                               lanes_splat(-0.7f * placed.lattice.band * placed.least));
+        if (i == 0) {
+            safe = found.value;
+        }
+        if (i == NF_FEELS - 1) {
+            reached = lanes3_scale(ahead, safe);
+        }
+    }
+    return nearest;
+}
+
+/// How far, in voxels, a sphere at `place` and `offset` may go on. `pace` is voxels for each unit.
+NF_INLINE lanes nf_room_ahead(nf_placed placed, lane_mask going, lanes3 place, lanes3 offset,
+                              lanes3 direction, lanes radius, lanes pace)
+{
+    lanes voxels = nf_look_at(placed, offset).value;
+    lanes room = lanes_max((nf_to_distance(placed, offset, voxels) - radius) * pace,
+                           voxels - radius / placed.least);
+    lane_mask is_vague = lanes_both(lanes_less(room, lanes_splat(1.0f)),
+                                    lanes_less_equal(lanes_splat(placed.lattice.band), voxels));
+    if (lanes_any(lanes_both(going, is_vague))) {
+        lanes felt = (nf_feel_distance(placed, place, direction) - radius) * pace;
+        room = lanes_select(is_vague, lanes_max(room, lanes_min(felt, lanes_splat(1.0f))), room);
+    }
+    return room;
+}
+
 /// How far a sphere goes along a unit direction before it touches the instance: 0 if it starts
 /// so, and NF_NO_HIT if it goes past `limit`. A ray has a radius of 0. Steps are counted in voxels
 /// from the edge of the shape's box, so neither stretching nor a far origin slows them.
@@ -241,10 +293,9 @@ NF_INLINE lanes nf_instance_cast(nf_placed placed, lanes3 origin, lanes3 directi
     lanes room_before = lanes_splat(1.0f);
     lanes found = lanes_splat(NF_NO_HIT);
     while (lanes_any(going)) {
-        lanes3 offset = lanes3_along(start, heading, travel);
-        lanes voxels = nf_look_at(placed, offset).value;
-        lanes room = lanes_max((nf_to_distance(placed, offset, voxels) - radius) * pace,
-                               voxels - radius / placed.least);
+        lanes3 place = lanes3_along(origin, direction, stretch.enter + travel / pace);
+        lanes room = nf_room_ahead(placed, going, place, lanes3_along(start, heading, travel),
+                                   direction, radius, pace);
         lanes share = room_before / lanes_max(room_before - room, lanes_splat(1e-6f));
         lanes crossing = lanes_min(lanes_mix(before, travel, share), travel + 0.1f);
         lane_mask touches = lanes_both(going, lanes_less(room, lanes_splat(0.01f)));

@@ -178,10 +178,10 @@ static void rays_meet_what_the_triangles_do(void **state)
     free(mesh.corners);
 }
 
-static void spheres_stop_before_the_surface(void **state)
+static void spheres_stop_at_the_surface(void **state)
 {
     uint64_t seed = 5;
-    int met = 0;
+    int met = 0, close = 0;
     const nf_world *world = world_of(state, false);
     soup mesh = world_triangles(world);
     for (int i = 0; i < 100; i++) {
@@ -200,9 +200,10 @@ static void spheres_stop_before_the_surface(void **state)
         for (int axis = 0; axis < 3; axis++)
             centre[axis] = ray.origin[axis] + hit.distance * ray.direction[axis];
         double gap = oracle_distance(mesh.corners, mesh.count, centre) - ray.radius;
-        assert_true(gap > -0.5 * VOXEL && gap < (i % 2 ? 0.7 : 6) * VOXEL);
+        assert_near(gap, 0, (i % 2 ? 0.7 : 5) * VOXEL);
+        close += fabs(gap) < 0.7 * VOXEL;
     }
-    assert_true(met > 30);
+    assert_true(met > 30 && close > 0.9 * met);
     free(mesh.corners);
 }
 
@@ -315,7 +316,7 @@ int main(void)
         cmocka_unit_test(sampling_and_baking_give_the_same_distances),
         cmocka_unit_test(bounds_and_restrictions_hold_in_their_boxes),
         cmocka_unit_test(rays_meet_what_the_triangles_do),
-        cmocka_unit_test(spheres_stop_before_the_surface),
+        cmocka_unit_test(spheres_stop_at_the_surface),
         cmocka_unit_test(a_far_world_keeps_its_precision),
         cmocka_unit_test(instances_come_move_and_go),
         cmocka_unit_test(refuses_what_makes_no_sense),
