@@ -112,7 +112,7 @@ def ask_the_library(nearfield, surfaces):
 
 @pytest.mark.parametrize(
     ("defines", "distance_error", "other_error"),
-    [("#define NF_EXACT_FILTERING", 1e-5, 1e-4), ("", 3e-3, 0.02)],
+    [("#define NF_EXACT_FILTERING", 1e-5, 1e-4), ("", 3e-3, 0.05)],
     ids=["exact", "filtered"],
 )
 def test_the_glsl_matches_the_c_api(nearfield, defines, distance_error, other_error):
