@@ -1,36 +1,16 @@
 """Makes the pictures in docs/images/ with the built program: python -m tools.pictures PROGRAM"""
 
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from PIL import Image, ImageDraw, ImageFont, ImageSequence
+from PIL import Image, ImageDraw, ImageFont
 
-ROOT = Path(__file__).resolve().parents[1]
+from tools.gallery import EXAMPLES, make_gallery
+from tools.studio import BACKGROUND, INK, ROOT, Studio
+
 FOX, PAW = ROOT / "examples" / "fox.svg", ROOT / "examples" / "paw.svg"
-BACKGROUND, INK = "#262d40", "#c9d1e4"
 CAPTION_HEIGHT = 44
-
-
-class Studio:
-    """Runs the program in a scratch folder."""
-
-    def __init__(self, program: Path, folder: Path) -> None:
-        self.program = program
-        self.folder = folder
-
-    def run(self, *arguments: object) -> None:
-        words = [str(self.program), *map(str, arguments), "--quiet"]
-        subprocess.run(words, cwd=self.folder, check=True)
-
-    def frames(self, source: object, side: int, options: str = "") -> list[Image.Image]:
-        self.run("render", source, "-o", "out.apng", "--size", side, *options.split())
-        with Image.open(self.folder / "out.apng") as animation:
-            return [frame.convert("RGB") for frame in ImageSequence.Iterator(animation)]
-
-    def still(self, source: object, side: int, options: str = "") -> Image.Image:
-        return self.frames(source, side, options)[0]
 
 
 def side_by_side(panels: list[Image.Image], captions: list[str]) -> Image.Image:
@@ -80,15 +60,34 @@ def strings(studio: Studio) -> Image.Image:
     return sheet
 
 
+def playground(studio: Studio) -> Image.Image:
+    camera = "--eye 0.9,2.9,9.4 --look 0.12,0.72,0 --fov 17.5 --sun -0.55,0.7,0.55"
+    return studio.still(EXAMPLES / "playground.glsl", 1600, f"--size 1600x660 {camera}")
+
+
+def views(studio: Studio) -> Image.Image:
+    looks = ["--style shaded", "--style normal", "--style depth", "--style steps", "--slice y=0.2"]
+    source = EXAMPLES / "still_life.glsl"
+    panels = [studio.still(source, 240, f"--size 240x240 {look}") for look in looks]
+    return side_by_side(panels, looks)
+
+
+def save(picture: Image.Image, path: Path) -> None:
+    picture.save(path, optimize=True, quality=86, subsampling=0)
+    print(f"Wrote {path.relative_to(ROOT)}")
+
+
 def main() -> None:
     images = ROOT / "docs" / "images"
     images.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as folder:
         studio = Studio(Path(sys.argv[1]).resolve(), Path(folder))
         for make in (bitmap_and_field, styles, morph, strings):
-            path = images / f"{make.__name__.replace('_', '-')}.png"
-            make(studio).save(path, optimize=True)
-            print(f"Wrote {path.relative_to(ROOT)}")
+            save(make(studio), images / f"{make.__name__.replace('_', '-')}.png")
+        for make in (playground, views):
+            save(make(studio), images / f"{make.__name__}.jpg")
+        for name, sheet in make_gallery(studio):
+            save(sheet, images / name)
 
 
 if __name__ == "__main__":

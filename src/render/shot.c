@@ -46,6 +46,28 @@ static nf_box box_to_show(const nf_field *field, const nf_render_options *option
     return box;
 }
 
+/// Takes empty slabs off each side of a box.
+static bool trim(const nf_field *field, nf_box *box, nf_arena *scratch)
+{
+    enum { SLABS = 32 };
+    for (int side = 0; side < 6; side++) {
+        int axis = side / 2;
+        double thickness = nf_box_side(box, axis) / SLABS;
+        for (int i = 1; i < SLABS / 2; i++) {
+            nf_box slab = *box;
+            double inner = side % 2 ? box->max[axis] - thickness : box->min[axis] + thickness;
+            (side % 2 ? slab.min : slab.max)[axis] = inner;
+            nf_interval values;
+            if (!nf_field_bound(field, &slab, &values, scratch))
+                return false;
+            if (!(values.low > 0))
+                break;
+            (side % 2 ? box->max : box->min)[axis] = inner;
+        }
+    }
+    return true;
+}
+
 bool nf_subject_add(nf_subject *subject, const nf_field *field, const nf_render_options *options,
                     nf_arena *store)
 {
@@ -56,9 +78,13 @@ bool nf_subject_add(nf_subject *subject, const nf_field *field, const nf_render_
         return false;
     bool is_endless = nf_formula_is_endless(field);
     bool uses_box = found->count < FEWEST_SCOUTS || options->has_bounds;
+    nf_box tight = box; // Scouts get lost where a volume is clamped.
+    if (uses_box && !options->has_bounds && !trim(field, &tight, store))
+        return false;
     for (int i = 0; i < (uses_box ? 8 : found->count); i++) {
-        nf_point corner = {{i & 1 ? box.max[0] : box.min[0], i & 2 ? box.max[1] : box.min[1],
-                            i & 4 ? box.max[2] : box.min[2]}};
+        nf_point corner = {{i & 1 ? tight.max[0] : tight.min[0],
+                            i & 2 ? tight.max[1] : tight.min[1],
+                            i & 4 ? tight.max[2] : tight.min[2]}};
         subject->outline[subject->count++] = uses_box ? corner : found->points[i];
     }
     nf_box_merge(&subject->bounds, &box);
@@ -274,6 +300,30 @@ static void choose_reaches(const nf_subject *subject, const nf_shot_options *ask
             nf_min(shot->floor_level, nf_dot(subject->outline[i], nf_point_of(shot->up)));
 }
 
+/// The ground's part of the outline says only how large the box is.
+static void leave_out_ground(nf_subject *subject, nf_point up)
+{
+    double lowest = INFINITY, slack = 0.01 * nf_box_radius(&subject->bounds);
+    for (int i = 0; i < subject->count; i++)
+        lowest = nf_min(lowest, nf_dot(subject->outline[i], up));
+    int above = 0;
+    for (int i = 0; i < subject->count; i++)
+        above += nf_dot(subject->outline[i], up) > lowest + slack;
+    if (above < FEWEST_SCOUTS || above > 0.9 * subject->count)
+        return;
+    // The points that are left get their feet, as far as there is room.
+    int kept = 0, count = subject->count;
+    for (int i = 0; i < count; i++) {
+        if (nf_dot(subject->outline[i], up) > lowest + slack)
+            subject->outline[kept++] = subject->outline[i];
+    }
+    subject->count = nf_min_int(2 * kept, count);
+    for (int i = kept; i < subject->count; i++) {
+        nf_point top = subject->outline[i - kept];
+        subject->outline[i] = nf_step(top, up, lowest - nf_dot(top, up));
+    }
+}
+
 static nf_picture_info choose_picture(const nf_render_options *options)
 {
     int width = options->size[0], height = options->size[1];
@@ -286,8 +336,8 @@ static nf_picture_info choose_picture(const nf_render_options *options)
     return (nf_picture_info){nf_min_int(width, NF_MAX_PICTURE_SIDE), height, channels};
 }
 
-bool nf_plan_shot(const nf_field *field, const nf_subject *subject,
-                  const nf_render_options *options, nf_view *view, nf_arena *scratch)
+bool nf_plan_shot(const nf_field *field, nf_subject *subject, const nf_render_options *options,
+                  nf_view *view, nf_arena *scratch)
 {
     const nf_shot_options *asked = &options->shot;
     *view = (nf_view){.picture = choose_picture(options),
@@ -304,6 +354,8 @@ bool nf_plan_shot(const nf_field *field, const nf_subject *subject,
     nf_space space = nf_space_or(field->space, NF_SPACE_Y_UP);
     memcpy(shot->up, axis_vector(space.axes[1]).at, sizeof shot->up);
 
+    if (subject->is_endless)
+        leave_out_ground(subject, nf_point_of(shot->up));
     place_camera(subject, asked, axis_vector(space.axes[2]), view);
     place_sun(asked, shot);
     if (!decide_if_endless(field, subject, asked, shot, scratch))

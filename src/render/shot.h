@@ -23,8 +23,8 @@ bool nf_subject_add(nf_subject *subject, const nf_field *field, const nf_render_
                     nf_arena *store);
 
 /// The options have been checked, and the view is still to be.
-bool nf_plan_shot(const nf_field *field, const nf_subject *subject,
-                  const nf_render_options *options, nf_view *view, nf_arena *scratch);
+bool nf_plan_shot(const nf_field *field, nf_subject *subject, const nf_render_options *options,
+                  nf_view *view, nf_arena *scratch);
 
 bool nf_check_shot_options(const nf_shot_options *options, nf_error *error);
 bool nf_check_shot(const nf_shot *shot, nf_error *error);
