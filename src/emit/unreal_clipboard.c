@@ -19,7 +19,7 @@ typedef struct writer {
 static inline void put_bytes(const writer *out, const char *bytes, size_t count)
 {
     nf_chars *text = out->text;
-    if (text->count + count > text->capacity && !nf_list_reserve(text, count))
+    if (text->count + count >= text->capacity && !nf_list_reserve(text, count))
         return;
     memcpy((char *)text->items + text->count, bytes, count);
     text->count += count;
