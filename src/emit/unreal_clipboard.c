@@ -34,8 +34,11 @@ static inline void put(const writer *out, const char *string)
 static void put_integer(const writer *out, int32_t value)
 {
     char digits[12], *first = digits + sizeof digits;
-    for (int32_t rest = value; rest != 0 || first == digits + sizeof digits; rest /= 10)
-        *--first = (char)('0' + (rest < 0 ? -(rest % 10) : rest % 10));
+    uint32_t rest = value < 0 ? 0 - (uint32_t)value : (uint32_t)value;
+    do {
+        *--first = (char)('0' + rest % 10);
+        rest /= 10;
+    } while (rest != 0);
     if (value < 0)
         *--first = '-';
     put_bytes(out, first, (size_t)(digits + sizeof digits - first));
@@ -81,11 +84,14 @@ static void put_quoted(const writer *out, const char *string)
 /// Unique within the text for each `box` and `part`. Pasting gives nodes new ones.
 static void put_guid(const writer *out, uint32_t salt, int32_t box, int32_t part)
 {
-    const uint32_t words[4] = {0x4E46u << 16 | 0x4346u, salt, (uint32_t)box, (uint32_t)part};
-    char digits[32];
-    for (int i = 0; i < 32; i++)
-        digits[i] = "0123456789ABCDEF"[words[i / 8] >> (28 - 4 * (i % 8)) & 15];
-    put_bytes(out, digits, sizeof digits);
+    const uint32_t words[3] = {salt, (uint32_t)box, (uint32_t)part};
+    char digits[33] = "4E464346000000000000000000000000";
+    for (int i = 0; i < 3; i++) {
+        char *last = digits + 15 + 8 * i;
+        for (uint32_t rest = words[i]; rest != 0; rest /= 16)
+            *last-- = "0123456789ABCDEF"[rest % 16];
+    }
+    put_bytes(out, digits, 32);
 }
 
 static void put_key(const writer *out, const char *key)
@@ -141,7 +147,7 @@ static void put_identity_line(const writer *out, const char *key, const ue_node 
 
 static void put_node_name(const writer *out, int32_t box)
 {
-    put(out, "MaterialGraphNode_");
+    put(out, "Node_");
     put_integer(out, box);
 }
 
@@ -153,7 +159,7 @@ static void put_class(const writer *out, int32_t box)
 
 static void put_expression_name(const writer *out, int32_t box)
 {
-    put_class(out, box);
+    put(out, nf_ue_describe(out->layout->boxes[box].node->kind)->name);
     put(out, "_");
     put_integer(out, box);
 }
@@ -282,15 +288,15 @@ static void put_properties(const writer *out, const ue_box *box)
         put(out, "      bCollapsed=True\n");
 }
 
-/// Input pins count from 0, and output pins follow them.
+/// Input pins count from 0, and output pins follow them. No name needs escaping.
 static void put_pin_start(const writer *out, int32_t box, int32_t pin, const char *name,
                           bool is_output)
 {
     put(out, "   CustomProperties Pin (PinId=");
     put_guid(out, 0, box, pin);
-    put(out, ",PinName=");
-    put_quoted(out, name);
-    put(out, is_output ? ",Direction=\"EGPD_Output\"," : ",");
+    put(out, ",PinName=\"");
+    put(out, name);
+    put(out, is_output ? "\",Direction=\"EGPD_Output\"," : "\",");
     if (out->version == NF_UNREAL_4)
         put(out, "PinType.PinCategory=\"\",PinType.PinSubCategory=\"\","
                  "PinType.PinSubCategoryObject=None,PinType.PinSubCategoryMemberReference=(),"
@@ -402,7 +408,7 @@ void nf_ue_write_clipboard(const ue_layout *layout, nf_unreal_version version, n
 {
     // Roughly what it takes, so that the text is not copied as it grows.
     size_t boxes = (size_t)layout->box_count, pins = boxes + (size_t)layout->wire_count;
-    nf_list_reserve(text, 600 * boxes + (version == NF_UNREAL_4 ? 700 : 280) * pins);
+    nf_list_reserve(text, 520 * boxes + (version == NF_UNREAL_4 ? 680 : 260) * pins);
     writer out = {layout, version, text};
     for (int32_t i = 0; i < layout->box_count; i++)
         put_box(&out, i);
