@@ -25,4 +25,8 @@ typedef struct nf_canvas {
 /// Mends the texels whose channels, once filtered, would show something that is not there.
 NF_DECLARE_KERNEL(bool, nf_canvas_correct, const nf_canvas *canvas, nf_arena *scratch);
 
+/// In place of that, for a whole grid of square cells that is at most NF_BLOCK_SIDE_2D across: fits
+/// the channels to the outline. They will be stored in 8 bits, of `level` texels a step.
+NF_DECLARE_KERNEL(bool, nf_canvas_fit, const nf_canvas *canvas, float level, nf_arena *scratch);
+
 #endif

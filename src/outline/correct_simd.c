@@ -5,13 +5,12 @@
 // is probed where 16 lines cross them. The probes are held against the plain mix of the texels'
 // medians and, near the outline, against the outline itself. The remedy is to flatten a texel,
 // giving all its channels the median. That costs sharpness, so as few are flattened as will do.
-#include "outline/canvas.h"
+#include "outline/crease.h"
 #include "outline/nearest.h"
 
 enum { PROBES = 16, STRIPS = PROBES / LANE_COUNT, CORNERS = 4, MEDIAN = 3 };
 
 // In texels:
-#define SAME 2e-3f   // Channels this close are equal.
 #define FAINT 0.04f  // Rounding to 8 bits could change the sign of a median this small.
 #define SHALLOW 0.1f // A wrong sign this close to the outline only shifts the edge a little.
 
@@ -34,29 +33,6 @@ NF_INLINE float median_of(float a, float b, float c)
 {
     float low = a < b ? a : b, high = a > b ? a : b, capped = high < c ? high : c;
     return low > capped ? low : capped;
-}
-
-/// The cells, from the one at `texel` rightwards, in which no one channel is the median throughout.
-NF_INLINE unsigned creased_cells(const nf_canvas *canvas, size_t texel)
-{
-    lanes values[3][CORNERS], same = lanes_splat(SAME * canvas->texel);
-    for (int c = 0; c < 3; c++)
-        for (size_t i = 0; i < CORNERS; i++)
-            values[c][i] = lanes_load(canvas->channel[c] + texel + i % 2 + i / 2 * canvas->stride);
-    unsigned crossing = 0, distinct = ~0u;
-    for (int c = 0; c < 3; c++) {
-        lanes low = values[c][0] - values[(c + 1) % 3][0], high = low;
-        for (int i = 1; i < CORNERS; i++) {
-            lanes difference = values[c][i] - values[(c + 1) % 3][i];
-            low = lanes_min(low, difference);
-            high = lanes_max(high, difference);
-        }
-        unsigned below = lanes_bits(lanes_less(low, -same));
-        unsigned above = lanes_bits(lanes_less(same, high));
-        crossing |= below & above;
-        distinct &= below | above;
-    }
-    return crossing & distinct;
 }
 
 /// How far from the plain mix the median can be, if it is no steeper than a distance.
@@ -233,7 +209,7 @@ static void first_pass(correcting *work)
     const nf_canvas *canvas = work->canvas;
     for (int y = 0; y + 1 < canvas->size[1]; y++) {
         for (int x = 0; x + 1 < canvas->size[0]; x += LANE_COUNT) {
-            unsigned cells = creased_cells(canvas, (size_t)y * canvas->stride + (size_t)x) &
+            unsigned cells = nf_creased_cells(canvas, (size_t)y * canvas->stride + (size_t)x) &
                              lanes_first_bits((size_t)(canvas->size[0] - 1 - x));
             for (; cells; cells &= cells - 1)
                 examine_and_note(work, x + __builtin_ctz(cells), y);
@@ -248,7 +224,7 @@ static void revisit(correcting *work, size_t texel)
     int column = (int)(texel % canvas->stride), row = (int)(texel / canvas->stride);
     int first = nf_max_int(column - 1, 0), last = nf_min_int(column, canvas->size[0] - 2);
     for (int y = nf_max_int(row - 1, 0); y <= nf_min_int(row, canvas->size[1] - 2); y++) {
-        unsigned cells = creased_cells(canvas, (size_t)y * canvas->stride + (size_t)first);
+        unsigned cells = nf_creased_cells(canvas, (size_t)y * canvas->stride + (size_t)first);
         for (int x = first; x <= last; x++)
             if (cells >> (x - first) & 1)
                 examine_and_note(work, x, y);

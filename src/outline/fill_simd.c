@@ -271,7 +271,7 @@ static void copy_out(const nf_canvas *canvas, patch area, const nf_block *block,
 }
 
 bool NF_KERNEL(nf_outline_fill)(const nf_outline *outline, const nf_block *block, int channels,
-                                nf_need need, nf_arena *scratch)
+                                nf_need need, float level, nf_arena *scratch)
 {
     bool coloured = channels > 1;
     int apron = coloured ? NF_CORRECTION_PASSES : 0;
@@ -297,7 +297,8 @@ bool NF_KERNEL(nf_outline_fill)(const nf_outline *outline, const nf_block *block
     apply_signs(canvas);
     if (coloured) {
         vet_channels(canvas);
-        if (!NF_KERNEL(nf_canvas_correct)(canvas, scratch))
+        if (level > 0 ? !NF_KERNEL(nf_canvas_fit)(canvas, level, scratch)
+                      : !NF_KERNEL(nf_canvas_correct)(canvas, scratch))
             return false;
     }
     copy_out(canvas, area, block, channels);

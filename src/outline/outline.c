@@ -13,7 +13,7 @@ static bool fill_channels(const nf_field *field, const nf_block *block, int chan
                           nf_arena *scratch)
 {
     const nf_outline *outline = (const nf_outline *)field;
-    return NF_PICK(outline->isa, nf_outline_fill)(outline, block, channels, need, scratch);
+    return NF_PICK(outline->isa, nf_outline_fill)(outline, block, channels, need, 0, scratch);
 }
 
 static bool fill(const nf_field *field, const nf_block *block, nf_arena *scratch)

@@ -92,8 +92,9 @@ extern const nf_field_methods nf_outline_methods;
 NF_DECLARE_KERNEL(bool, nf_outline_sample, const nf_outline *outline, nf_batch batch,
                   nf_arena *scratch);
 
-/// Fills 1, 3 or 4 channels of a block, which may be of any size.
+/// Fills 1, 3 or 4 channels of a block, which may be of any size. `level` is 0, or asks for
+/// nf_canvas_fit.
 NF_DECLARE_KERNEL(bool, nf_outline_fill, const nf_outline *outline, const nf_block *block,
-                  int channels, nf_need need, nf_arena *scratch);
+                  int channels, nf_need need, float level, nf_arena *scratch);
 
 #endif

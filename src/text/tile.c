@@ -6,7 +6,11 @@
 #include "text/font.h"
 
 /// The error allowed in a distance, in texels.
-#define TOLERANCE 0.01
+#define TOLERANCE 0.025
+
+/// Outside these, texels are too tightly clamped or too coarsely rounded to be fitted.
+#define LEAST_FITTED_RANGE 1.4
+#define MOST_FITTED_RANGE 20
 
 nf_glyph_style nf_glyph_style_defaults(void)
 {
@@ -68,6 +72,22 @@ bool nf_tile_of_glyph(nf_tile *tile, const nf_font *font, uint32_t glyph,
                             style, scratch->error);
 }
 
+/// A small outline's channels are fitted to it. In a large one, that would gain next to nothing.
+static bool fill_block(const nf_field *field, const nf_block *block, int channels, double span,
+                       nf_isa isa, nf_arena *scratch)
+{
+    const int *size = block->layout->size;
+    double texel = nf_layout_spacing(block->layout, 0), range = span / texel;
+    // A little past what the texels hold, so that clamped distances round to the very ends.
+    nf_need need = {1.001 * span / 2, TOLERANCE * texel};
+    if (channels == 1 || !nf_field_is_outline(field) || nf_min_int(size[0], size[1]) < 2 ||
+        nf_max_int(size[0], size[1]) > NF_BLOCK_SIDE_2D || range < LEAST_FITTED_RANGE ||
+        range > MOST_FITTED_RANGE)
+        return nf_field_fill_channels(field, block, channels, need, scratch);
+    return NF_PICK(isa, nf_outline_fill)((const nf_outline *)field, block, channels, need,
+                                         (float)(range / UINT8_MAX), scratch);
+}
+
 /// `texels` is the top left of the whole tile.
 static bool bake_block(const nf_tile *tile, nf_block block, const nf_encoding *encoding, nf_isa isa,
                        unsigned char *texels, size_t stride, nf_arena *scratch)
@@ -79,10 +99,8 @@ static bool bake_block(const nf_tile *tile, nf_block block, const nf_encoding *e
         block.row_stride * nf_groups((size_t)block.size[1], NF_BLOCK_GRAIN) * NF_BLOCK_GRAIN;
     block.values = nf_arena_take(scratch, block.slice_stride * (size_t)channels, sizeof(float));
     float *mixed = nf_arena_take(scratch, length, sizeof *mixed);
-    // A little past what the texels hold, so that clamped distances round to the very ends.
-    nf_need need = {1.001 * encoding->offset, TOLERANCE * nf_layout_spacing(block.layout, 0)};
     if (!block.values || !mixed ||
-        !nf_field_fill_channels(tile->field, &block, channels, need, scratch))
+        !fill_block(tile->field, &block, channels, -encoding->scale, isa, scratch))
         return false;
     for (int y = 0; y < block.size[1]; y++) {
         for (int channel = 0; channel < channels; channel++)

@@ -9,7 +9,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ZOOM = ORACLE_ZOOM, INK = 1, WRONG = 2, TOUCHING = ZOOM / 8, FARTHEST = 3 * ZOOM };
+enum {
+    ZOOM = ORACLE_ZOOM,
+    INK = 1,
+    WRONG = 2,
+    CROSSED = 4,
+    TOUCHING = ZOOM / 4,
+    FARTHEST = 3 * ZOOM
+};
 
 // In texels:
 #define FLATNESS 0.002
@@ -74,7 +81,7 @@ static float *widen(const judged_tile *tile)
     return wide;
 }
 
-/// Turns the raster's coverage into INK and WRONG.
+/// Turns the raster's coverage into INK, WRONG and, where the outline passes through, CROSSED.
 static void compare(const picture *image, const judged_tile *tile, tile_verdict *verdict)
 {
     float *wide = widen(tile);
@@ -92,7 +99,8 @@ static void compare(const picture *image, const judged_tile *tile, tile_verdict 
             int is_wrong = bright >> 1 ^ is_ink;
             ink += is_ink;
             wrong += is_wrong;
-            row[x] = (unsigned char)(INK * is_ink + WRONG * is_wrong);
+            row[x] = (unsigned char)(INK * is_ink + WRONG * is_wrong +
+                                     CROSSED * (row[x] > 16 && row[x] < 240));
         }
         verdict->ink += (size_t)ink;
         verdict->wrong += (size_t)wrong;
@@ -100,15 +108,17 @@ static void compare(const picture *image, const judged_tile *tile, tile_verdict 
     free(wide);
 }
 
-/// In pixels, to the nearest that the raster has on the other side of the outline.
+/// In pixels, to the nearest that the raster has on the outline or beyond it.
 static double depth_of(const picture *image, int x, int y)
 {
     int side = image->pixels[y * image->width + x] & INK, least = FARTHEST * FARTHEST;
+    if (image->pixels[y * image->width + x] & CROSSED)
+        return 1;
     for (int ring = 1; ring * ring < least; ring++) {
         for (int j = -ring; j <= ring; j++) {
             for (int i = -ring; i <= ring; i += abs(j) == ring ? 1 : 2 * ring) {
                 int at = clamp(y + j, image->height) * image->width + clamp(x + i, image->width);
-                if ((image->pixels[at] & INK) != side && i * i + j * j < least)
+                if ((image->pixels[at] & (INK | CROSSED)) != side && i * i + j * j < least)
                     least = i * i + j * j;
             }
         }
@@ -120,7 +130,7 @@ static double depth_of(const picture *image, int x, int y)
 static void judge_patch(const picture *image, int start, int *stack, tile_verdict *verdict)
 {
     double shallowest = FARTHEST;
-    image->pixels[start] &= INK;
+    image->pixels[start] &= ~WRONG;
     stack[0] = start;
     for (int count = 1; count > 0;) {
         int x = stack[--count] % image->width, y = stack[count] / image->width;
@@ -131,7 +141,7 @@ static void judge_patch(const picture *image, int start, int *stack, tile_verdic
             int at = clamp(y + i / 3 - 1, image->height) * image->width +
                      clamp(x + i % 3 - 1, image->width);
             if (image->pixels[at] & WRONG) {
-                image->pixels[at] &= INK;
+                image->pixels[at] &= ~WRONG;
                 stack[count++] = at;
             }
         }

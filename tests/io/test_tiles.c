@@ -40,7 +40,8 @@ static void assert_likeness(const char *path, double weight, uint32_t first, uin
         judge_glyph(cache, quad, face, nf_font_glyph(font, code), &verdict);
     }
     double wrong = (double)verdict.wrong / (double)verdict.ink;
-    if (!(wrong <= most_wrong) || verdict.specks > 0 || verdict.distance_error > 0.05)
+    if (!(wrong <= most_wrong) || verdict.specks > 0 || verdict.deepest > 0.71 ||
+        verdict.distance_error > 0.05)
         fail_msg("%s: %.4f wrong, %zu specks, distances off by %.3f", path, wrong, verdict.specks,
                  verdict.distance_error);
     nf_glyph_cache_free(cache);
@@ -57,8 +58,8 @@ static void latin_keeps_its_shape(void **state)
 static void ideographs_keep_their_shape(void **state)
 {
     (void)state;
-    assert_likeness(SANS_CJK, 0, 0x4E00, 0x9FFF, 400, 0.015);
-    assert_likeness(SERIF_CJK, 0, 0x4E00, 0x9FFF, 400, 0.06);
+    assert_likeness(SANS_CJK, 0, 0x4E00, 0x9FFF, 400, 0.006);
+    assert_likeness(SERIF_CJK, 0, 0x4E00, 0x9FFF, 400, 0.025);
 }
 
 static void overlaps_leave_no_trace(void **state)

@@ -1,0 +1,111 @@
+// Fitting an MSDF to its outline. Where strokes and gaps are only a texel or two wide, as in small
+// ideographs, exact channels do not filter to the exact shape: bars thin, corners clog and specks
+// appear. So the texels are taken as unknowns, and the filtered median is held to rules:
+//
+// - at points along the outline, it is zero;
+// - at guards off the outline, it is on the right side of zero, by a share of the true distance.
+//
+// Only the rules around a fault take part, so a plain letter costs little. fit_hunt_simd.c places
+// guards where they are needed, fit_solve_simd.c moves the texels, and fit_simd.c alternates the
+// two and then removes any speck that is left. Lengths and values are in texels.
+#ifndef NF_OUTLINE_FIT_H
+#define NF_OUTLINE_FIT_H
+
+#include "base/quad.h"
+#include "outline/canvas.h"
+
+typedef struct nf_fit_rule {
+    quad shares;   ///< Of its cell's four texels in the filtered value there.
+    uint32_t cell; ///< The index of the lower left one.
+    float weight;
+    float side;  ///< For a guard: 1 outside, and -1 inside.
+    float least; ///< For a guard: the median, times `side`, must reach this.
+} nf_fit_rule;
+
+/// A cell's flags.
+enum {
+    NF_FIT_CHANGED = 1, ///< It is to be searched.
+    NF_FIT_ASTRAY = 2,  ///< It is wrong at the outline, however safe its corners look.
+    NF_FIT_IN_PLAY = 4, ///< It shares a texel with a fault.
+};
+
+typedef struct nf_fit_cell {
+    uint16_t depths;  ///< 1 + its place in `depths`, or 0 while they are not known.
+    uint16_t guarded; ///< A bit for each of its probes that has a guard.
+} nf_fit_cell;
+
+/// The arrays have the canvas's layout.
+typedef struct nf_fitting {
+    const nf_canvas *canvas;
+    size_t stride;
+    float level;  ///< From one 8-bit value to the next.
+    quad *texels; ///< Red, green and blue.
+    nf_fit_cell *cells;
+    uint8_t *flags; ///< With a margin of a row and a cell at each end.
+    nf_list depths; ///< Of nf_fit_depths.
+    nf_list idle;   ///< Of nf_fit_rule: the points that are not in play.
+    nf_list points; ///< Of nf_fit_rule: those that are.
+    nf_list guards; ///< Of nf_fit_rule.
+    nf_arena *scratch;
+} nf_fitting;
+
+/// The true distance at 4 x 4 probes in a cell.
+typedef struct nf_fit_depths {
+    float at[16];
+} nf_fit_depths;
+
+/// `x` and `y` run from 0 to 1 across a cell.
+NF_INLINE quad nf_fit_shares(float x, float y)
+{
+    return (quad){1 - x, x, 1 - x, x} * (quad){1 - y, 1 - y, y, y};
+}
+
+NF_INLINE size_t nf_fit_corner(const nf_fitting *work, uint32_t cell, int corner)
+{
+    return cell + (size_t)(corner & 1) + (size_t)(corner >> 1) * work->stride;
+}
+
+NF_INLINE quad nf_fit_filter(const nf_fitting *work, const nf_fit_rule *rule)
+{
+    const quad *below = work->texels + rule->cell, *above = below + work->stride;
+    const float *shares = (const float *)&rule->shares;
+    return below[0] * shares[0] + below[1] * shares[1] + above[0] * shares[2] +
+           above[1] * shares[3];
+}
+
+/// How far each channel must go to bring the median to a guard's least: only those between the two
+/// need move. All are 0 if it is there.
+NF_INLINE quad nf_fit_shortfall(const nf_fitting *work, const nf_fit_rule *guard)
+{
+    quad values = nf_fit_filter(work, guard) * guard->side;
+    return quad_where(values >= quad_median(values),
+                      quad_max(guard->least - values, quad_splat(0)));
+}
+
+/// Puts a cell in play, and the eight that share its texels.
+NF_INLINE void nf_fit_alert(const nf_fitting *work, uint32_t cell)
+{
+    for (ptrdiff_t row = -1; row <= 1; row++)
+        for (ptrdiff_t column = -1; column <= 1; column++)
+            work->flags[cell + row * (ptrdiff_t)work->stride + column] |= NF_FIT_IN_PLAY;
+}
+
+// These leave it to the caller to check the lists for failure.
+
+/// Spreads idle points along the outline.
+void NF_KERNEL(nf_fit_add_points)(nf_fitting *work);
+
+/// Alerts the cells where an idle point is astray.
+void NF_KERNEL(nf_fit_check_points)(const nf_fitting *work);
+
+/// Adds a guard wherever the median is too faint in a cell, and alerts it.
+void NF_KERNEL(nf_fit_hunt)(nf_fitting *work, uint32_t cell);
+
+/// Adds a guard in each speck of a cell: a wrong place that is cut off from the outline or, with
+/// `deep_too`, just far from it.
+void NF_KERNEL(nf_fit_find_specks)(nf_fitting *work, uint32_t cell, bool deep_too);
+
+/// Brings the points of alerted cells into play, and moves the texels towards meeting all rules.
+bool NF_KERNEL(nf_fit_solve)(nf_fitting *work, int sweeps);
+
+#endif

@@ -1,0 +1,179 @@
+// Meeting the rules. In each sweep every rule pulls on its four texels, and each texel then moves
+// by the weighted mean of its pulls, with momentum. All move at once, so a straight bar stays
+// straight. A point that is far astray counts for less, which minimises the area that is wrong, not
+// its square: where rules conflict, the many outvote the few.
+#include "outline/fit.h"
+
+#define SPACING 0.43f // Between points.
+#define ASTRAY 0.025  // A point with a larger median is a fault.
+#define FAR_ASTRAY 0.1f
+#define FULL_VOTE 0.04f // A point with a larger median counts for less.
+#define STIFFNESS 0.01f // The weight of leaving a texel as it is.
+#define OVERSHOOT 1.7f
+#define MOMENTUM 0.6f
+
+enum { MOST_POINTS = 1024 }; // On one edge, which may be far longer than the canvas.
+
+/// For each channel of a texel, the weighted sum of its pulls, and then of the weights.
+typedef union tally {
+    float both __attribute__((vector_size(2 * sizeof(quad))));
+    quad sum[2];
+} tally;
+
+/// A texel that some rule pulls on.
+typedef struct mover {
+    quad speed;
+    uint32_t texel;
+} mover;
+
+typedef struct solving {
+    nf_fitting fit;
+    tally *tallies; ///< For each texel; set only for movers.
+    mover *movers;
+    size_t mover_count;
+} solving;
+
+static void add_points_of(nf_fitting *work, const nf_edge *edge)
+{
+    const nf_canvas *canvas = work->canvas;
+    float scale = 1 / canvas->texel, steps = scale / (sqrtf(edge->chord_scale) * SPACING);
+    int count = 1 + (int)nf_min(steps, MOST_POINTS);
+    if (!nf_list_reserve(&work->idle, (size_t)count))
+        return;
+    nf_fit_rule *to = work->idle.items;
+    float stride = 1 / (float)count, weight = (float)nf_min(steps * stride, 1);
+    for (int first = 0; first < count; first += LANE_COUNT) {
+        lanes t = (__builtin_convertvector(int_lanes_count() + first, lanes) + 0.5f) * stride;
+        lanes at[2], whole[2];
+        unsigned inside = lanes_first_bits((size_t)(count - first));
+        for (int axis = 0; axis < 2; axis++) {
+            lanes along = t * (edge->c[0][axis] + t * (edge->c[1][axis] + t * edge->c[2][axis]));
+            at[axis] = (edge->start[axis] - canvas->at[axis][0] + along) * scale;
+            inside &= lanes_bits(lanes_less(lanes_splat(0), at[axis]) &
+                                 lanes_less(at[axis], lanes_splat((float)canvas->size[axis] - 1)));
+            whole[axis] = lanes_floor(at[axis]);
+            at[axis] -= whole[axis];
+        }
+        lanes cell = whole[1] * (float)work->stride + whole[0];
+        for (; inside; inside &= inside - 1) {
+            int i = __builtin_ctz(inside);
+            to[work->idle.count++] = (nf_fit_rule){.shares = nf_fit_shares(at[0][i], at[1][i]),
+                                                   .cell = (uint32_t)cell[i],
+                                                   .weight = weight};
+        }
+    }
+}
+
+void NF_KERNEL(nf_fit_add_points)(nf_fitting *work)
+{
+    const nf_outline *outline = work->canvas->outline;
+    for (size_t i = 0; i < outline->chords.count; i++)
+        add_points_of(work, &outline->edges[i]);
+}
+
+void NF_KERNEL(nf_fit_check_points)(const nf_fitting *work)
+{
+    const nf_fitting own = *work; // Writing the flags could otherwise change any of it.
+    const nf_fit_rule *points = own.idle.items;
+    const float astray = (float)nf_max(ASTRAY, own.level);
+    for (size_t i = 0; i < own.idle.count; i++) {
+        float off = fabsf(quad_median(nf_fit_filter(&own, &points[i]))[0]);
+        if (off > astray) {
+            nf_fit_alert(&own, points[i].cell);
+            own.flags[points[i].cell] |= off > FAR_ASTRAY ? NF_FIT_ASTRAY | NF_FIT_CHANGED : 0;
+        }
+    }
+}
+
+static bool enlist_points(nf_fitting *work)
+{
+    if (!nf_list_reserve(&work->points, work->idle.count + 1))
+        return false;
+    nf_fit_rule *idle = work->idle.items, *points = work->points.items;
+    size_t kept = 0, playing = work->points.count;
+    for (size_t i = 0, count = work->idle.count; i < count; i++) {
+        bool plays = work->flags[idle[i].cell] & NF_FIT_IN_PLAY;
+        points[playing] = idle[kept] = idle[i];
+        playing += plays;
+        kept += !plays;
+    }
+    work->idle.count = kept;
+    work->points.count = playing;
+    return true;
+}
+
+/// Every rule in play is in an alerted cell, so the movers are the corners of those.
+static bool list_movers(solving *work)
+{
+    const nf_fitting *fit = &work->fit;
+    const int *size = fit->canvas->size;
+    size_t texels = fit->stride * (size_t)size[1], count = 0;
+    work->tallies = nf_arena_take(fit->scratch, texels, sizeof *work->tallies);
+    work->movers = nf_arena_take(fit->scratch, texels + 1, sizeof *work->movers);
+    if (!work->tallies || !work->movers)
+        return false;
+    for (size_t row = 0; row < texels; row += fit->stride) {
+        const uint8_t *above = fit->flags + row, *below = above - fit->stride;
+        for (int x = 0, width = size[0]; x < width; x++) {
+            work->movers[count].texel = (uint32_t)(row + (size_t)x);
+            count += ((above[x] | above[x - 1] | below[x] | below[x - 1]) & NF_FIT_IN_PLAY) != 0;
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        work->movers[i].speed = quad_splat(0);
+        work->tallies[work->movers[i].texel] = (tally){0};
+    }
+    work->mover_count = count;
+    return true;
+}
+
+NF_INLINE void pull(const solving *work, const nf_fit_rule *rule, quad change, quad weight)
+{
+    quad weighted = change * weight;
+    tally both = {__builtin_shufflevector(weighted, weight, 0, 1, 2, 3, 4, 5, 6, 7)};
+    tally *below = work->tallies + rule->cell, *above = below + work->fit.stride;
+    const float *shares = (const float *)&rule->shares;
+    below[0].both += both.both * shares[0];
+    below[1].both += both.both * shares[1];
+    above[0].both += both.both * shares[2];
+    above[1].both += both.both * shares[3];
+}
+
+static void sweep(solving work, float overshoot, float momentum)
+{
+    const nf_fit_rule *points = work.fit.points.items, *guards = work.fit.guards.items;
+    for (const nf_fit_rule *point = points; point < points + work.fit.points.count; point++) {
+        quad values = nf_fit_filter(&work.fit, point), median = quad_median(values);
+        quad weight = point->weight / quad_max(quad_abs(median) * (1 / FULL_VOTE), quad_splat(1));
+        pull(&work, point, -values, quad_where(values * (values - median) <= 0, weight));
+    }
+    for (const nf_fit_rule *guard = guards; guard < guards + work.fit.guards.count; guard++) {
+        quad missing = nf_fit_shortfall(&work.fit, guard);
+        pull(&work, guard, missing * guard->side,
+             quad_where(missing > 0, quad_splat(guard->weight)));
+    }
+    for (mover *own = work.movers; own < work.movers + work.mover_count; own++) {
+        tally *pulls = &work.tallies[own->texel];
+        own->speed =
+            own->speed * momentum + overshoot * pulls->sum[0] / (pulls->sum[1] + STIFFNESS);
+        work.fit.texels[own->texel] += own->speed;
+        *pulls = (tally){0};
+    }
+}
+
+bool NF_KERNEL(nf_fit_solve)(nf_fitting *work, int sweeps)
+{
+    if (!enlist_points(work))
+        return false;
+    if (work->points.count + work->guards.count == 0)
+        return true;
+    nf_arena_mark mark = work->scratch->top;
+    solving state = {.fit = *work};
+    if (!list_movers(&state))
+        return false;
+    for (int i = 1; i < sweeps; i++)
+        sweep(state, OVERSHOOT, MOMENTUM);
+    sweep(state, (1 + OVERSHOOT) / 2, 0);
+    work->scratch->top = mark;
+    return true;
+}
