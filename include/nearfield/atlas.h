@@ -28,13 +28,13 @@ typedef struct nf_atlas_variant {
     /// A character comes from the first font that has it.
     const nf_atlas_source *sources;
     size_t source_count;
-    int face; ///< For each .ttc or .otc file or, if there is none, for the first font file.
     /// The first font file must have these axes, and the others follow as far as they can.
     const nf_axis_setting *axes;
     size_t axis_count;
+    int face; ///< For each .ttc or .otc file or, if there is none, for the first font file.
 
+    bool by_glyph;                ///< `characters` holds numbers of the first font's glyphs.
     const nf_charset *characters; ///< NULL: printable ASCII or, by glyph, all.
-    bool by_glyph;                ///< The set holds numbers of the first font's glyphs.
     const char *name;             ///< For the layout, or NULL.
     double scale;                 ///< Of its glyphs. 0: 1.
 } nf_atlas_variant;

@@ -12,7 +12,9 @@ enum { PAIR_LOOKUP = 2, CONTEXT_LOOKUP = 7, CHAINED_LOOKUP = 8, EXTENSION_LOOKUP
 
 static unsigned word(nf_font_bytes bytes, size_t at)
 {
-    return at + 2 <= bytes.size ? (unsigned)bytes.data[at] << 8 | bytes.data[at + 1] : 0;
+    return bytes.size >= 2 && at <= bytes.size - 2
+               ? (unsigned)bytes.data[at] << 8 | bytes.data[at + 1]
+               : 0;
 }
 
 static size_t long_word(nf_font_bytes bytes, size_t at)

@@ -57,12 +57,6 @@ static inline bool nf_atlas_is_bmfont(nf_atlas_format format)
     return format != NF_ATLAS_PLAIN && format != NF_ATLAS_UNITY;
 }
 
-static inline uint8_t nf_median_byte(const uint8_t *three)
-{
-    int low = nf_min_int(three[0], three[1]), high = nf_max_int(three[0], three[1]);
-    return (uint8_t)nf_max_int(low, nf_min_int(high, three[2]));
-}
-
 /// In ems: where the bottom of an icon's box stands. That centres it on capitals of usual height.
 #define NF_ICON_BOTTOM (-0.125)
 

@@ -150,28 +150,40 @@ bool nf_atlas_measure(nf_atlas *atlas, const nf_host *host)
                            atlas->store.error);
 }
 
-/// Turns a row of baked texels into a page's.
-static void convert_row(const nf_atlas_info *info, const uint8_t *from, int count, uint8_t *to)
+static uint8_t median(const uint8_t *three)
 {
-    size_t channels = (size_t)info->page.channels;
-    if (info->type == NF_ATLAS_MSDF && channels == 4) {
-        for (int x = 0; x < count; x++, from += 3, to += 4)
-            memcpy(to, from, 3);
-    } else if (info->type <= NF_ATLAS_MTSDF && (info->type != NF_ATLAS_SDF || channels == 1)) {
-        memcpy(to, from, (size_t)count * channels);
-    } else {
-        for (int x = 0; x < count; x++, to += channels) {
-            uint8_t value =
-                info->type == NF_ATLAS_PSDF ? nf_median_byte(from + 3 * (size_t)x) : from[x];
-            value = info->type != NF_ATLAS_HARD_MASK ? value : value > 127 ? UINT8_MAX : 0;
-            // Coverage is white, so that a reader can tint it.
-            uint8_t color = channels == 4 && nf_atlas_is_mask(info->type) ? UINT8_MAX : value;
-            if (channels == 4)
-                memcpy(to, (uint8_t[]){color, color, color, value}, 4);
-            else
-                *to = value;
-        }
+    int low = nf_min_int(three[0], three[1]), high = nf_max_int(three[0], three[1]);
+    return (uint8_t)nf_max_int(low, nf_min_int(high, three[2]));
+}
+
+/// convert_row for the types of one channel.
+static void convert_values(const nf_atlas_info *info, const uint8_t *from, size_t count,
+                           uint8_t *to)
+{
+    for (size_t x = 0; x < count; x++) {
+        uint8_t value = info->type == NF_ATLAS_PSDF ? median(from + 3 * x) : from[x];
+        if (info->type == NF_ATLAS_HARD_MASK)
+            value = value > UINT8_MAX / 2 ? UINT8_MAX : 0;
+        // Coverage is white, so that a reader can tint it.
+        uint8_t color = nf_atlas_is_mask(info->type) ? UINT8_MAX : value;
+        if (info->page.channels == 4)
+            memcpy(to + 4 * x, (uint8_t[]){color, color, color, value}, 4);
+        else
+            to[x] = value;
     }
+}
+
+/// Turns a row of baked texels into a page's.
+static void convert_row(const nf_atlas_info *info, const uint8_t *from, size_t count, uint8_t *to)
+{
+    int channels = info->page.channels;
+    if (info->type == NF_ATLAS_MSDF && channels == 4)
+        for (size_t x = 0; x < count; x++)
+            memcpy(to + 4 * x, from + 3 * x, 3);
+    else if (info->type <= NF_ATLAS_MTSDF && (info->type != NF_ATLAS_SDF || channels == 1))
+        memcpy(to, from, count * (size_t)channels);
+    else
+        convert_values(info, from, count, to);
 }
 
 typedef struct drawing {
@@ -211,7 +223,7 @@ static bool draw_cell(const drawing *work, size_t index, nf_arena *scratch)
     const nf_picture_info *page = &atlas->info.page;
     for (int y = 0; y < glyph->size[1]; y++) {
         size_t first = (size_t)(glyph->at[1] + y) * (size_t)page->width + (size_t)glyph->at[0];
-        convert_row(&atlas->info, cell.texels + (size_t)y * stride, glyph->size[0],
+        convert_row(&atlas->info, cell.texels + (size_t)y * stride, (size_t)glyph->size[0],
                     work->texels + first * (size_t)page->channels);
     }
     return true;
