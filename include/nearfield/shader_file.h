@@ -10,7 +10,8 @@
 NF_API bool nf_save_shader(const nf_shader *shader, const char *path, const nf_host *host,
                            nf_error *error);
 
-/// Whether `path` is a PNG with an atlas's JSON layout beside it, and no sidecar of its own.
+/// Whether `path` is a PNG with an atlas's JSON layout beside it, and no sidecar of its own, or
+/// is such a layout, which stands for its first page.
 NF_API bool nf_is_atlas_page(const char *path);
 
 /// Such a page as a grid, whose units are its texels. `host` may be NULL.

@@ -264,16 +264,14 @@ static nf_shader_options choose_options(const request *asked)
 static bool describes_material(const request *asked)
 {
     const nf_paint *paint = &asked->render.paint;
-    return paint->outline != 0 || paint->glow != 0 || paint->shadow != 0 ||
+    return paint->outline != 0 || paint->glow != 0 || paint->shadow != 0 || asked->solid_option ||
            paint->overrides_color || paint->background.alpha > 0 ||
            asked->render.style != NF_STYLE_SHADED || asked->morph ||
            asked->shader.material.space != NF_SHADER_SPACE_UV;
 }
 
-static exit_status load(job *work)
+static exit_status load_atlas(job *work)
 {
-    if (!nf_is_atlas_page(work->asked->input))
-        return job_load(work);
     exit_status status = job_choose_device(work);
     if (status != STATUS_DONE)
         return status;
@@ -282,6 +280,25 @@ static exit_status load(job *work)
     work->field = nf_load_atlas_page(work->asked->input, NULL, &error);
     work->seconds.load = system_seconds() - start;
     return work->field ? STATUS_DONE : complain_of(&error);
+}
+
+/// A formula that works in both dimensions makes a 2D material, as it makes a 2D picture.
+static exit_status load(job *work, bool is_function)
+{
+    const request *asked = work->asked;
+    bool wants_solid = asked->solid_option || asked->bake.bounds.max[2] > asked->bake.bounds.min[2];
+    work->dimension = is_function ? 0 : wants_solid ? 3 : 2;
+    work->needs_no_box = is_function;
+    exit_status status = nf_is_atlas_page(asked->input) ? load_atlas(work) : job_load(work);
+    if (status != STATUS_DONE)
+        return status;
+    nf_error error;
+    if (!nf_field_set_space(work->field, asked->source_space, &error))
+        return complain_of(&error);
+    if (nf_field_dimension(work->field) == 3 || !asked->solid_option)
+        return STATUS_DONE;
+    COMPLAIN("%s: %s is for 3D, and this is 2D; leave it out", asked->input, asked->solid_option);
+    return STATUS_USAGE;
 }
 
 static exit_status run(const request *asked)
@@ -297,18 +314,18 @@ static exit_status run(const request *asked)
     const nf_shader_target *target = nf_shader_target_named(options.target);
     bool is_function = target->gives_function && !options.wants_material;
     if (is_function && describes_material(asked)) {
-        COMPLAIN(
-            "%s gives the bare distance, so it takes no colours, effects, --space or --morph; %s",
-            target->name,
-            target->gives_material ? "add --material" : "choose a target such as godot");
+        COMPLAIN("%s gives the bare distance, so it takes no colours, effects, camera, --space or "
+                 "--morph; %s",
+                 target->name,
+                 target->gives_material ? "add --material" : "choose a target such as godot");
         return STATUS_USAGE;
     }
     // A Custom node that gives a colour can be turned into nodes too.
     request loading = *asked;
     loading.load.accepts_color = strcmp(options.target, "unreal-nodes") == 0;
-    job work = {.asked = &loading, .needs_no_box = is_function};
+    job work = {.asked = &loading};
     nf_field *other = NULL;
-    exit_status status = load(&work);
+    exit_status status = load(&work, is_function);
     if (status == STATUS_DONE && asked->morph)
         status = load_morph(&work, &other);
     options.material.morph = other;

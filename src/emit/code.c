@@ -57,7 +57,7 @@ static double times_power_of_ten(double value, int exponent)
 /// Writes the fewest digits of a float above 0, and returns the power of ten of the first.
 static int shortest_digits(float size, char digits[16])
 {
-    int last = (int)floor(log10(size)) + 1;
+    int last = (int)floor(log10((double)size)) + 1;
     double whole, read;
     do {
         last--;

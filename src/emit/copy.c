@@ -153,6 +153,13 @@ static bool is_short(const source *from, const nf_plan *body, const image *input
 static const char *function_name(const source *from, const nf_function *function)
 {
     const nf_graph *graph = from->planner.graph;
+    // Targets call their own functions by these names.
+    static const char *const ours[] = {"scene",  "material", "march", "tint",
+                                       "to_sun", "time",     "read",  "ease"};
+    for (size_t i = 0; i < sizeof ours / sizeof *ours; i++) {
+        if (strncmp(function->name, ours[i], strlen(ours[i])) == 0)
+            return nf_draft_format(from->planner.draft, "own_%.50s", function->name);
+    }
     int width = function->input_count ? nf_graph_width(graph, function->inputs[0].placeholder) : 1;
     for (int i = 0; i < graph->functions.count && width > 1; i++) {
         if (from->functions[i] && strcmp(graph->functions.items[i].name, function->name) == 0)
@@ -269,7 +276,7 @@ static nf_node copy_leaf(const source *from, const nf_plan_step *step, const ima
 static image copy_step(source *from, const nf_plan_step *step, const image *images, binding bound)
 {
     const nf_node_data *node = &from->planner.graph->nodes.items[step->node];
-    if (step->input >= 0)
+    if (bound.inputs && step->input >= 0)
         return bound.inputs[step->input];
     switch (node->spelling.kind) {
     case NF_NODE_SWIZZLE:

@@ -48,7 +48,7 @@ static nf_node affine(const material *self, nf_node a, nf_node scale, nf_node sh
     return apply(self, NF_OP_ADD, apply(self, NF_OP_MULTIPLY, a, scale), shift);
 }
 
-static nf_node bind(material *self, const char *name, nf_node node)
+static nf_node supply(material *self, const char *name, nf_node node)
 {
     nf_graph_label(self->graph, node, name);
     self->arguments[self->argument_count++] = (nf_argument){name, node};
@@ -66,7 +66,7 @@ static nf_node slider(material *self, const char *name, double value, double low
     nf_parameter property = {.name = name, .width = 1, .value = {(float)value}, .has_range = true};
     property.low = fminf(tidy(low), property.value[0]);
     property.high = fmaxf(tidy(high), property.value[0]);
-    return bind(self, name, nf_draft_add_parameter(self->draft, property));
+    return supply(self, name, nf_draft_add_parameter(self->draft, property));
 }
 
 static nf_node color_property(const material *self, const char *name, nf_color color)
@@ -232,17 +232,17 @@ static nf_node change_per_pixel(const material *self, nf_node value)
 
 static void bind_distances(material *self)
 {
-    nf_node here = number(self, 0), distance = bind(self, "d", distance_at(self, here, false));
-    bind(self, "reach", distance_at(self, here, true));
+    nf_node here = number(self, 0), distance = supply(self, "d", distance_at(self, here, false));
+    supply(self, "reach", distance_at(self, here, true));
     nf_node pixel =
         apply(self, NF_OP_MULTIPLY, change_per_pixel(self, self->point), number(self, 0.7071));
-    bind(self, "pixel", pixel);
+    supply(self, "pixel", pixel);
     // A formula may be flatter than a distance. Where it seems much steeper, it has a jump.
-    bind(self, "edge",
-         !nf_field_is_formula(self->draft->field)
-             ? pixel
-             : apply(self, NF_OP_MIN, change_per_pixel(self, distance),
-                     apply(self, NF_OP_MULTIPLY, pixel, number(self, 2))));
+    supply(self, "edge",
+           !nf_field_is_formula(self->draft->field)
+               ? pixel
+               : apply(self, NF_OP_MIN, change_per_pixel(self, distance),
+                       apply(self, NF_OP_MULTIPLY, pixel, number(self, 2))));
 }
 
 /// A formula's own colours are tinted by the fill.
@@ -250,20 +250,20 @@ static void bind_fill(material *self)
 {
     const nf_paint *paint = &self->draft->view->paint;
     if (nf_field_attribute(self->draft->field) != NF_ATTRIBUTE_COLOR || paint->overrides_color) {
-        bind(self, "fill_color", color_property(self, "fill_color", paint->fill));
+        supply(self, "fill_color", color_property(self, "fill_color", paint->fill));
         return;
     }
     nf_node own =
         nf_graph_unary(self->graph, NF_OP_SATURATE, scene_at(self, NF_PART_ATTRIBUTE, self->point));
     nf_node parts[] = {nf_draft_from_srgb(self->draft, own), number(self, 1)};
-    bind(self, "fill_color",
-         apply(self, NF_OP_MULTIPLY, nf_graph_join(self->graph, parts, 2),
-               color_property(self, "fill_color", (nf_color){1, 1, 1, 1})));
+    supply(self, "fill_color",
+           apply(self, NF_OP_MULTIPLY, nf_graph_join(self->graph, parts, 2),
+                 color_property(self, "fill_color", (nf_color){1, 1, 1, 1})));
 }
 
 static bool has_layer(material *self, const char *flag, bool is_there)
 {
-    bind(self, flag, number(self, is_there));
+    supply(self, flag, number(self, is_there));
     return is_there;
 }
 
@@ -277,23 +277,24 @@ static void bind_layers(material *self)
     slider(self, "softness", 0, 0, most);
     if (has_layer(self, "has_outline", layers & NF_LAYER_OUTLINE || paint->outline > 0)) {
         slider(self, "outline_width", tidy(paint->outline * pixel), 0, most);
-        bind(self, "outline_color", color_property(self, "outline_color", paint->outline_color));
+        supply(self, "outline_color", color_property(self, "outline_color", paint->outline_color));
     }
     if (has_layer(self, "has_glow", layers & NF_LAYER_GLOW || paint->glow > 0)) {
         slider(self, "glow_size", tidy(paint->glow * pixel), 0, most);
-        bind(self, "glow_color", color_property(self, "glow_color", paint->glow_color));
+        supply(self, "glow_color", color_property(self, "glow_color", paint->glow_color));
     }
     if (has_layer(self, "has_shadow", layers & NF_LAYER_SHADOW || paint->shadow > 0)) {
         slider(self, "shadow_blur", tidy(paint->shadow * pixel), 0, most);
         nf_parameter offset = {.name = "shadow_offset", .width = 2};
         offset.value[0] = tidy(paint->shadow_offset[0] * pixel);
         offset.value[1] = tidy(-paint->shadow_offset[1] * pixel);
-        nf_node shift = bind(self, offset.name, nf_draft_add_parameter(self->draft, offset));
-        bind(self, "behind", distance_at(self, shift, true));
-        bind(self, "shadow_color", color_property(self, "shadow_color", paint->shadow_color));
+        nf_node shift = supply(self, offset.name, nf_draft_add_parameter(self->draft, offset));
+        supply(self, "behind", distance_at(self, shift, true));
+        supply(self, "shadow_color", color_property(self, "shadow_color", paint->shadow_color));
     }
     if (has_layer(self, "has_background", paint->background.alpha > 0))
-        bind(self, "background_color", color_property(self, "background_color", paint->background));
+        supply(self, "background_color",
+               color_property(self, "background_color", paint->background));
 }
 
 /// A function of paint.glsl. An argument that has not been bound is 0.

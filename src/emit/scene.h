@@ -17,7 +17,7 @@ void nf_list_inputs(nf_draft *draft);
 void nf_put_heading(nf_draft *draft, const char *what, nf_chars *text);
 
 /// For the end of a declaration: a comment with the parameter's hints, or nothing.
-const char *nf_parameter_note(nf_draft *draft, const nf_shader_parameter *parameter);
+const char *nf_parameter_note(nf_draft *draft, const nf_shader_parameter *listed);
 
 /// For the end of a declaration: a comment with the texture's file, size and format.
 const char *nf_texture_note(nf_draft *draft, const nf_shader_texture *texture);

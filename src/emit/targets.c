@@ -9,7 +9,7 @@ static const nf_target *const targets[] = {
 
 const nf_shader_target *nf_shader_target_at(int index)
 {
-    return (size_t)index < sizeof targets / sizeof *targets ? &targets[index]->shown : NULL;
+    return (size_t)index < sizeof targets / sizeof(void *) ? &targets[index]->shown : NULL;
 }
 
 const nf_shader_target *nf_shader_target_named(const char *name)

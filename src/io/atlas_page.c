@@ -8,9 +8,11 @@
 #include <nearfield/file.h>
 #include <nearfield/shader_file.h>
 
-/// OUT.json for OUT.png, and for OUT.page1.png too.
+/// OUT.json for itself, for OUT.png and for OUT.page1.png.
 static bool name_layout(const char *path, nf_path *layout)
 {
+    if (nf_path_has_extension(path, ".json"))
+        return nf_path_append(path, "", layout, NULL);
     if (!nf_path_has_extension(path, ".png") || !nf_path_with_ending(path, "", layout, NULL))
         return false;
     char *dot = strrchr(layout->text, '.');
@@ -107,6 +109,9 @@ nf_field *nf_load_atlas_page(const char *path, const nf_host *host, nf_error *er
     json_t *atlas = load_description(path, &allocator);
     nf_grid *grid = NULL;
     nf_image image;
+    nf_path page;
+    if (nf_path_has_extension(path, ".json") && nf_path_with_ending(path, ".png", &page, NULL))
+        path = page.text;
     if (!atlas) {
         nf_error_set(error, NF_ERROR_INPUT, "no atlas's layout could be read beside it");
     } else if (nf_load_image(path, &image, host, error)) {

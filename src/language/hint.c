@@ -6,6 +6,9 @@
 #include <math.h>
 #include <string.h>
 
+/// With the bytes of a no-break space, which web pages leave in copied text.
+#define BLANKS " \t\xC2\xA0"
+
 typedef struct stretch {
     const char *at, *end;
 } stretch;
@@ -22,9 +25,9 @@ static const char *find(stretch text, const char *word)
 
 static bool read_limit(stretch *text, float *limit)
 {
-    const char *at = text->at + strspn(text->at, " \t([,:=");
+    const char *at = text->at + strspn(text->at, BLANKS "([,:=");
     at += strncmp(at, "..", 2) == 0 || strncmp(at, "to", 2) == 0 ? 2 : 0;
-    at += strspn(at, " \t");
+    at += strspn(at, BLANKS);
     size_t length = 0;
     while (at[length] && strchr("+-.0123456789eE", at[length]) &&
            strncmp(at + length, "..", 2) != 0)
@@ -56,7 +59,7 @@ static bool is_break(char letter)
 
 static bool starts_comment(const char *at)
 {
-    at += strspn(at, " \t");
+    at += strspn(at, BLANKS);
     return at[0] == '/' && (at[1] == '/' || at[1] == '*');
 }
 

@@ -27,6 +27,11 @@ static bool plan_view(const nf_field *field, const nf_material_options *material
         return NF_FAIL(error, NF_ERROR_ARGUMENT, "a material can morph only between 2D shapes");
     if (!is_flat && material->look.style != NF_STYLE_SHADED)
         return NF_FAIL(error, NF_ERROR_ARGUMENT, "a 3D material has only the shaded style");
+    const nf_paint *paint = &material->look.paint;
+    if (!is_flat && (paint->outline != 0 || paint->glow != 0 || paint->shadow != 0))
+        return NF_FAIL(
+            error, NF_ERROR_ARGUMENT,
+            "an outline, a glow and a shadow are for 2D, and this is 3D; leave them out");
     if (!nf_render_plan(field, &material->look, view, error))
         return false;
     if (!nf_field_is_formula(field) || !nf_field_is_formula(other))

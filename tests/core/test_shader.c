@@ -89,20 +89,21 @@ static void a_hosts_own_functions_are_printed(void **state)
     nf_node a = nf_graph_placeholder(graph, 1), b = nf_graph_placeholder(graph, 1);
     nf_graph_input inputs[] = {{"float", a, 0}, {"float", b, nf_graph_unary(graph, NF_OP_COS, a)}};
     nf_node wave = nf_graph_unary(graph, NF_OP_SIN, nf_graph_binary(graph, NF_OP_DIVIDE, a, b));
-    nf_graph_define(graph, &(nf_function){"my wave();", inputs, 2, wave, 0});
+    nf_graph_define(graph, &(nf_function){"scene();", inputs, 2, wave, 0});
     nf_node radius = nf_graph_unary(graph, NF_OP_LENGTH, point);
     nf_node ring = nf_graph_unary(graph, NF_OP_EXP, nf_graph_binary(graph, NF_OP_MAX, radius, a));
     nf_graph_define(graph, &(nf_function){"ring", inputs, 1, ring, 0});
     nf_argument x = {NULL, nf_graph_component(graph, point, 0)};
-    nf_argument waved = {NULL, nf_graph_call(graph, "my wave();", &x, 1)};
+    nf_argument waved = {NULL, nf_graph_call(graph, "scene();", &x, 1)};
     nf_formula_options boxed = {.has_bounds = true, .bounds = {{-1, -1, 0}, {1, 1, 0}}};
     nf_field *field =
         nf_graph_compile(graph, nf_graph_call(graph, "ring", &waved, 1), &boxed, NULL);
 
     nf_shader *shader = nf_shader_print(field, NULL, NULL);
-    assert_non_null(strstr(shader->text, "float nf_my_wave(float float_, float float_1_) {\n"
+    assert_non_null(strstr(shader->text, "float nf_own_scene(float float_, float float_1_) {\n"
                                          "    return sin(float_ / float_1_);\n"));
-    assert_non_null(strstr(shader->text, "return exp(max(length(p), nf_my_wave(p.x, cos(p.x))));"));
+    assert_non_null(
+        strstr(shader->text, "return exp(max(length(p), nf_own_scene(p.x, cos(p.x))));"));
     nf_shader_free(shader);
     nf_field_free(field);
 }

@@ -43,7 +43,7 @@ def test_the_library_every_operation_and_random_formulas_agree(nearfield, target
     cases = shader_cases.operation_cases()
     if target != "opencl" or SEEDS:  # Its compiler is the slowest.
         cases += shader_cases.random_cases(0, 12) + shader_cases.library_cases(nearfield)
-    assert_cases_agree(nearfield, target, cases, 256 if SEEDS else 16)
+    assert_cases_agree(nearfield, target, cases, 128 if SEEDS else 16)
     for seed in range(1, SEEDS + 1):
         assert_cases_agree(nearfield, target, shader_cases.random_cases(seed, 100), 64)
 

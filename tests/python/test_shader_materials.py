@@ -131,7 +131,9 @@ def test_an_atlas_is_drawn_by_its_layout(nearfield, options):
     nearfield("atlas", "l.svg", "-o", "icons.png", *options)
     layout = json.loads((nearfield.folder / "icons.json").read_text())
     size = 8 * layout["atlas"]["width"], 8 * layout["atlas"]["height"]
-    cover = drawn(nearfield, "godot", "icons.png", size=size)[..., 3]
+    cover = drawn(
+        nearfield, "godot", "icons.png" if "unity" in options else "icons.json", size=size
+    )[..., 3]
     rows, columns = np.nonzero(cover > 0.5)
     shape = cover[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
     assert shape.shape == pytest.approx((8 * 24, 8 * 24), abs=2)
@@ -183,6 +185,12 @@ def test_a_solid_stands_in_its_cube(nearfield, target):
     assert np.abs(picture[box < -0.02][:, 3] - depth).max() < 0.01
 
 
+def test_a_solid_with_z_up_stands_upright(nearfield):
+    rod = ("-e", "sd_capsule(p, vec3(0), vec3(0.7, 0, 0.7), 0.1)", "--space", "centered")
+    rows, columns = np.nonzero(drawn(nearfield, "godot", *rod, "--source-up", "z")[..., 3])
+    assert (rows.mean(), columns.mean()) == pytest.approx((31.5 - 11.2, 31.5 + 11.2), abs=0.5)
+
+
 def test_godot_marches_a_volume_from_its_sheet(nearfield):
     solid, bounds = write(nearfield, "solid.glsl", SOLID), ("--bounds", "2,-1,-1,4,1,1")
     nearfield("bake", solid, *bounds, "--res", "32,24,12", "-o", "solid.npy")
@@ -220,8 +228,8 @@ def test_uniforms_become_properties_with_their_hints(nearfield):
     uniform float f = 1.0; uniform float g = 1.0; /* @range(0, 1) */
     uniform float h = 1.0; // @range as you like
     float scene(vec2 p) { return length(p * d) - a - b.x * c * e.w * f * g * h; }"""
-    for ending in ["\n", "\r\n"]:
-        write(nearfield, "f.glsl", text.replace("\n", ending))
+    for plain, typed in [("\n", "\n"), ("\n", "\r\n"), (" ", "\N{NO-BREAK SPACE}")]:
+        write(nearfield, "f.glsl", text.replace(plain, typed))
         godot = nearfield("shader", "f.glsl", "-t", "godot").stdout
         assert re.findall(r"^uniform (\w+ \w\b.*);", godot, re.MULTILINE) == [
             "vec2 d = vec2(1.0, 2.0)",

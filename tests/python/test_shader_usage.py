@@ -96,6 +96,8 @@ def test_the_output_names_the_target_and_standard_output_is_the_default(nearfiel
         (["-e", "sd_heart(p)", "-t", "c", "--material"], 2, "no material"),
         (["-e", "sd_heart(p)", "-t", "godot", "--layers", "halo"], 2, "outline, glow and shadow"),
         (["-e", "sd_torus(p)", "-t", "godot", "--morph", "sd_heart(p)"], 2, "2D"),
+        (["-e", "sd_torus(p)", "-t", "godot", "--glow"], 2, "are for 2D"),
+        (["-e", "sd_heart(p)", "-t", "godot", "--eye", "1,2,3"], 2, "--eye is for 3D"),
         (["-e", "sd_heart(p) + sqrt(-1.0)", "-t", "c"], 1, "no number"),
         (["box.obj", "-t", "glsl", "--res", 8], 2, "add -o OUT.glsl"),
         (["f.glsl", "-o", "f.glsl"], 2, "would replace the input"),
