@@ -61,5 +61,5 @@ def measure_target(target: str) -> list[Figure]:
 
 CASES = [
     Case(f"shader/{target}", partial(measure_target, target))
-    for target in ["glsl", "hlsl", "wgsl", "c", "godot"]
+    for target in ["glsl", "hlsl", "wgsl", "c", "godot", "unreal-custom", "unreal-nodes"]
 ]
