@@ -18,3 +18,8 @@ target_include_directories(nearfield::formats INTERFACE ${NEARFIELD_EXR_INCLUDE_
                            ${GIF_INCLUDE_DIRS} ${Iconv_INCLUDE_DIRS})
 target_link_libraries(nearfield::formats INTERFACE PkgConfig::NEARFIELD_FORMATS
                       ${NEARFIELD_FORMAT_FILES})
+if(APPLE)
+  # Where Homebrew and MacPorts keep the libraries that are opened at run time.
+  target_link_options(nearfield::formats INTERFACE
+                      LINKER:-rpath,/opt/homebrew/lib,-rpath,/usr/local/lib,-rpath,/opt/local/lib)
+endif()

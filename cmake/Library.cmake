@@ -1,3 +1,9 @@
+# Each layer that calls the operating system has platform/posix.c and platform/windows.c.
+set(nearfield_platform posix)
+if(WIN32)
+  set(nearfield_platform windows)
+endif()
+
 # On Windows, this makes NF_API export a function.
 set(nearfield_exports $<$<BOOL:${WIN32}>:NF_EXPORTS>)
 

@@ -36,6 +36,7 @@
 #include <nearfield/space.h>
 #include <nearfield/surface.h>
 #include <nearfield/surface_file.h>
+#include <nearfield/system.h>
 #include <nearfield/unreal.h>
 #include <nearfield/world.h>
 #include <nearfield/world_export.h>

@@ -3,6 +3,9 @@
 
 #include <stdlib.h>
 
+/// As on Linux. A new thread would get 512 kB on macOS, and 1 MB on Windows.
+enum { STACK_BYTES = 8 << 20 };
+
 /// The jobs from `first` up to, but not including, `end`.
 typedef struct job_range {
     nf_job_fn *job;
@@ -27,7 +30,8 @@ static unsigned __stdcall thread_main(void *range)
 
 static bool thread_start(thread *started, job_range *range)
 {
-    *started = (HANDLE)_beginthreadex(NULL, 0, thread_main, range, 0, NULL);
+    *started = (HANDLE)_beginthreadex(NULL, STACK_BYTES, thread_main, range,
+                                      STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
     return *started != NULL;
 }
 
@@ -112,6 +116,7 @@ static bool thread_start(thread *started, job_range *range)
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes) != 0)
         return false;
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
     started->range = range;
 #ifdef __GLIBC__
     start_elsewhere(&attributes, started);

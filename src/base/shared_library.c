@@ -7,8 +7,22 @@
 #ifdef _WIN32
 #include <windows.h>
 #define open_library(file) ((void *)LoadLibraryExA(file, NULL, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS))
-#define find_function(library, name) ((void *)GetProcAddress((HMODULE)(library), name))
 #define explain(file) (file)
+
+/// As dlsym does, also looks in the libraries that this one imports: cairo, for librsvg.
+static void *find_function(void *library, const char *name)
+{
+    const char *image = library;
+    const IMAGE_NT_HEADERS *headers =
+        (const void *)(image + ((IMAGE_DOS_HEADER *)library)->e_lfanew);
+    DWORD table =
+        headers->OptionalHeader.DataDirectory[IMAGE_DIRECTORY_ENTRY_IMPORT].VirtualAddress;
+    const IMAGE_IMPORT_DESCRIPTOR *import = (const void *)(image + table);
+    FARPROC function = GetProcAddress(library, name);
+    for (; !function && table && import->Name; import++)
+        function = GetProcAddress(GetModuleHandleA(image + import->Name), name);
+    return (void *)function;
+}
 #else
 #include <dlfcn.h>
 #define open_library(file) dlopen(file, RTLD_LAZY | RTLD_LOCAL)

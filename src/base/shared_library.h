@@ -8,8 +8,10 @@
 
 #include <nearfield/base.h>
 
-#ifdef __APPLE__
-#define NF_LIBRARY_FILE(name, version) name "." #version ".dylib"
+#if defined(_WIN32) // As MSYS2 names them.
+#define NF_LIBRARY_FILE(name, version) name "-" #version ".dll"
+#elif defined(__APPLE__) // The system does not search Homebrew's folder: see cmake/Formats.cmake.
+#define NF_LIBRARY_FILE(name, version) "@rpath/" name "." #version ".dylib"
 #else
 #define NF_LIBRARY_FILE(name, version) name ".so." #version
 #endif

@@ -23,26 +23,20 @@ bool is_batch(const request *asked)
     return asked->input_count > 1 || (asked->input_count == 1 && strstr(asked->output, NAME_MARK));
 }
 
-static const char *file_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 /// Where a path's extension starts, or its end.
 static const char *extension(const char *path)
 {
-    const char *dot = strrchr(file_name(path), '.');
+    const char *dot = strrchr(nf_path_name(path), '.');
     return dot ? dot : strchr(path, '\0');
 }
 
 /// The input's name goes in place of the mark or, without one, before the extension.
 static void name_output(const char *pattern, const char *input, char output[PATH_BYTES])
 {
-    const char *mark = strstr(pattern, NAME_MARK), *name = file_name(input);
+    const char *mark = strstr(pattern, NAME_MARK), *name = nf_path_name(input);
     const char *cut = mark ? mark : extension(pattern);
     snprintf(output, PATH_BYTES, "%.*s%s%.*s%s", (int)(cut - pattern), pattern,
-             mark || cut == file_name(pattern) ? "" : "_", (int)(extension(input) - name), name,
+             mark || cut == nf_path_name(pattern) ? "" : "_", (int)(extension(input) - name), name,
              mark ? mark + strlen(NAME_MARK) : cut);
 }
 
@@ -57,7 +51,7 @@ static exit_status check_item(const item *items, size_t count, size_t index)
                      asked->output);
             return STATUS_USAGE;
         }
-        if (strcasecmp(file_name(other->input), file_name(asked->output)) == 0 &&
+        if (strcasecmp(nf_path_name(other->input), nf_path_name(asked->output)) == 0 &&
             !require_distinct(asked->output, other->input, "an input"))
             return STATUS_USAGE;
     }

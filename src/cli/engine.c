@@ -72,8 +72,7 @@ const option engine_options[] = {
 
 bool engine_names_output(const request *asked)
 {
-    const char *slash = strrchr(asked->output, '/');
-    const char *name = slash ? slash + 1 : asked->output;
+    const char *name = nf_path_name(asked->output);
     return asked->save.engine != NF_ENGINE_NONE && *name && !strchr(name, '.');
 }
 

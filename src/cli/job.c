@@ -13,7 +13,7 @@ bool require_path(const command *chosen, const char *path, const char *what)
 
 bool require_distinct(const char *output, const char *other, const char *role)
 {
-    return !system_same_file(output, other) ||
+    return !nf_file_same(output, other) ||
            REFUSE("%s: writing it would replace %s, %s; choose another name for the output", output,
                   role, other);
 }

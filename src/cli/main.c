@@ -94,12 +94,16 @@ int main(int argc, char **argv)
 {
     // Each message is then one write, so those of processes that share a log do not mix.
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
-    system_survive_size_limit();
+    char **words = system_start(argv);
+    if (!words) {
+        COMPLAIN("out of memory");
+        return STATUS_FAILED;
+    }
     if (argc < 2) {
         print_overview(stderr);
         return STATUS_USAGE;
     }
-    exit_status status = run(argv + 1);
+    exit_status status = run(words + 1);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         COMPLAIN("cannot write to standard output: %s", strerror(errno));
         return STATUS_FAILED;

@@ -9,7 +9,7 @@
 /// A call on the point, such as sd_heart(p), that is not the name of a file.
 static bool is_expression(const char *text)
 {
-    return strstr(text, "(p") && !system_file_exists(text);
+    return strstr(text, "(p") && !nf_file_exists(text);
 }
 
 static exit_status load_one(job *work)

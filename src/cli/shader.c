@@ -125,12 +125,6 @@ static const option channel_options[] = {
     {0},
 };
 
-static const char *file_name_of(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 /// The first target whose files end as `path` does, or NULL.
 static const char *target_for(const char *path)
 {
@@ -147,7 +141,7 @@ static const char *target_for(const char *path)
 static void choose_name(const request *asked, char name[PATH_BYTES])
 {
     bool has_file = !asked->expression && strcmp(asked->input, "-") != 0;
-    const char *path = file_name_of(asked->output ? asked->output : has_file ? asked->input : "");
+    const char *path = nf_path_name(asked->output ? asked->output : has_file ? asked->input : "");
     const char *dot = strrchr(path, '.');
     int length = dot ? (int)(dot - path) : (int)strlen(path);
     snprintf(name, PATH_BYTES, "%.*s", length, path);
@@ -169,7 +163,7 @@ static bool check_textures(const request *asked, const nf_shader *shader)
                       asked->input, shader->target->extension);
     for (int i = 0; i < shader->texture_count; i++) {
         char path[PATH_BYTES];
-        snprintf(path, sizeof path, "%.*s%s", (int)(file_name_of(asked->output) - asked->output),
+        snprintf(path, sizeof path, "%.*s%s", (int)(nf_path_name(asked->output) - asked->output),
                  asked->output, shader->textures[i].file);
         if (!spares_inputs(asked, path))
             return false;

@@ -48,6 +48,8 @@ void print_line(FILE *stream, const char *format, ...)
         }
     }
     fputc('\n', stream);
+    if (stream == stderr) // Windows has no line buffering.
+        fflush(stream);
 }
 
 exit_status complain_of(const nf_error *error)

@@ -1,11 +1,11 @@
 // Running Assimp on a prepared file.
 #include "base/error.h"
 #include "io/mesh_file.h"
+#include "io/platform/platform.h"
 
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
 #include <assimp/config.h>
-#include <pthread.h>
 
 /// The one file that Assimp may open.
 typedef struct file_system {
@@ -88,19 +88,16 @@ static void explain_failure(const file_system *system, nf_error *error)
 
 const struct aiScene *nf_assimp_import(const nf_buffer *contents, const char *name, nf_error *error)
 {
-    // Assimp keeps its last error in a global, so imports take turns.
-    static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
-
     file_system system = {.contents = contents, .name = name};
     struct aiFileIO io = {open_stream, close_stream, (char *)&system};
     struct aiPropertyStore *properties = aiCreatePropertyStore();
     // Else a file without meshes gets one that pictures its nodes.
     aiSetImportPropertyInteger(properties, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
-    pthread_mutex_lock(&turn);
+    nf_os_lock(); // Assimp keeps its last error in a global, so imports take turns.
     const struct aiScene *scene = aiImportFileExWithProperties(name, 0, &io, properties);
     if (!scene)
         explain_failure(&system, error);
-    pthread_mutex_unlock(&turn);
+    nf_os_unlock();
     aiReleasePropertyStore(properties);
     return scene;
 }

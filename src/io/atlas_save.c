@@ -230,7 +230,7 @@ static bool write_layouts(const saving *self, const nf_atlas *atlas, const nf_ho
 static void remove_if_named(const char *path, const json_t *name)
 {
     if (json_is_string(name) && strcmp(json_string_value(name), nf_path_name(path)) == 0)
-        remove(path);
+        nf_file_remove(path);
 }
 
 /// Only names that this atlas could have had are removed, whatever the old layout says.

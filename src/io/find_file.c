@@ -39,5 +39,5 @@ bool nf_find_file(const char *referrer, const char *name, nf_path *found)
             if (try_place(referrer, folders[i], rest, found))
                 return true;
     }
-    return path.text[0] == '/' && try_place(referrer, "", path.text, found);
+    return nf_path_is_absolute(path.text) && try_place(referrer, "", path.text, found);
 }

@@ -8,8 +8,15 @@
 
 const char *nf_path_name(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    const char *name = NF_PATH_HAS_DRIVE(path) ? path + 2 : path;
+    for (const char *end; (end = strpbrk(name, NF_PATH_SEPARATORS));)
+        name = end + 1;
+    return name;
+}
+
+bool nf_path_is_absolute(const char *path)
+{
+    return strspn(path, NF_PATH_SEPARATORS) > 0 || NF_PATH_HAS_DRIVE(path);
 }
 
 bool nf_path_has_extension(const char *path, const char *extension)
@@ -40,7 +47,7 @@ bool nf_path_with_ending(const char *path, const char *ending, nf_path *result, 
 
 bool nf_path_beside(const char *path, const char *name, nf_path *result, nf_error *error)
 {
-    size_t folder_length = name[0] == '/' ? 0 : (size_t)(nf_path_name(path) - path);
+    size_t folder_length = nf_path_is_absolute(name) ? 0 : (size_t)(nf_path_name(path) - path);
     return join(path, folder_length, name, result, error);
 }
 

@@ -2,14 +2,22 @@
 #ifndef NF_IO_PATH_H
 #define NF_IO_PATH_H
 
-#include <nearfield/base.h>
+#include <nearfield/system.h>
+
+#ifdef _WIN32
+#define NF_PATH_SEPARATORS "/\\"
+#define NF_PATH_HAS_DRIVE(path) ((unsigned)(((path)[0] | 0x20) - 'a') < 26 && (path)[1] == ':')
+#else
+#define NF_PATH_SEPARATORS "/"
+#define NF_PATH_HAS_DRIVE(path) false
+#endif
 
 typedef struct nf_path {
     char text[4096];
 } nf_path;
 
-/// The part of `path` after its folder.
-const char *nf_path_name(const char *path);
+/// Whether `path` starts from a root or a drive.
+bool nf_path_is_absolute(const char *path);
 
 /// `extension` is in lower case, with its dot. The path's may be in any case.
 bool nf_path_has_extension(const char *path, const char *extension);

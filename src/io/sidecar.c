@@ -259,5 +259,5 @@ void nf_sidecar_remove(const char *path, const nf_allocator *allocator)
     nf_sidecar sidecar;
     if (nf_path_append(path, NF_SIDECAR_SUFFIX, &name, NULL) && nf_file_exists(name.text) &&
         nf_sidecar_read(path, &sidecar, allocator, NULL))
-        remove(name.text);
+        nf_file_remove(name.text);
 }

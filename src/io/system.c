@@ -1,55 +1,68 @@
-#define _GNU_SOURCE          // NOLINT: fallocate
-#define _FILE_OFFSET_BITS 64 // NOLINT
 #include "io/system.h"
 
 #include "base/error.h"
 #include "io/names.h"
+#include "io/platform/platform.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <sys/statvfs.h>
-#include <unistd.h>
 
 enum { MAX_LINKS = 40 };
 
 bool nf_file_exists(const char *path)
 {
-    return access(path, F_OK) == 0;
+    nf_file_status status;
+    return nf_os_status(path, &status);
+}
+
+static bool same_existing(const char *first, const char *second)
+{
+    nf_file_status one, other;
+    return nf_os_status(first, &one) && nf_os_status(second, &other) && one.disk == other.disk &&
+           one.number == other.number;
+}
+
+/// Whether they are one name in one folder, be there a file of that name or not.
+static bool same_place(const char *first, const char *second)
+{
+    nf_path one, other;
+    return nf_os_same_name(nf_path_name(first), nf_path_name(second)) &&
+           nf_path_beside(first, ".", &one, NULL) && nf_path_beside(second, ".", &other, NULL) &&
+           same_existing(one.text, other.text);
 }
 
 bool nf_file_same(const char *first, const char *second)
 {
-    struct stat one, other;
-    return stat(first, &one) == 0 && stat(second, &other) == 0 && one.st_dev == other.st_dev &&
-           one.st_ino == other.st_ino;
+    return same_place(first, second) || same_existing(first, second);
 }
 
 bool nf_file_has_bytes(const char *path)
 {
-    struct stat status;
-    return stat(path, &status) == 0 && status.st_size > 0;
+    nf_file_status status;
+    return nf_os_status(path, &status) && status.size > 0;
+}
+
+void nf_file_remove(const char *path)
+{
+    nf_os_remove(path);
+}
+
+static bool take_spelling(void *name, const char *on_disk)
+{
+    if (nf_name_compare(nf_span_of(on_disk), nf_span_of(name)) != 0)
+        return true;
+    memcpy(name, on_disk, strlen(name));
+    return false;
 }
 
 /// `name` is the end of `path`.
 static bool mend_name(const char *path, char *name)
 {
     nf_path folder;
-    DIR *listing = nf_path_beside(path, ".", &folder, NULL) ? opendir(folder.text) : NULL;
-    if (!listing)
-        return false;
-    const struct dirent *entry;
-    while ((entry = readdir(listing)) &&
-           nf_name_compare(nf_span_of(entry->d_name), nf_span_of(name)) != 0)
-        continue;
-    if (entry)
-        memcpy(name, entry->d_name, strlen(name));
-    closedir(listing);
-    return entry != NULL;
+    return nf_path_beside(path, ".", &folder, NULL) &&
+           nf_os_list(folder.text, take_spelling, name) && nf_file_exists(path);
 }
 
 bool nf_file_mend_case(nf_path *path, size_t known)
@@ -63,21 +76,25 @@ bool nf_file_mend_case(nf_path *path, size_t known)
             return false;
         name = end + (after != '\0');
     }
-    struct stat status;
-    return stat(path->text, &status) == 0 && S_ISREG(status.st_mode);
+    nf_file_status status;
+    return nf_os_status(path->text, &status) && status.kind == NF_KIND_FILE;
 }
 
 static const char *advice_for(int code)
 {
     switch (code) {
     case ENOSPC:
+#ifdef EDQUOT
     case EDQUOT:
+#endif
     case EFBIG:
         return "free some space or use another disk";
     case EACCES:
     case EPERM:
     case EROFS:
         return "change its permissions or use another path";
+    case EBUSY:
+        return "close the program that has it open";
     default:
         return "check the path";
     }
@@ -94,22 +111,21 @@ static bool fail_to_read(nf_error *error)
 
 static bool measure_input(nf_input *input, nf_error *error)
 {
-    struct stat status;
-    if (fstat(input->descriptor, &status) != 0)
+    nf_file_status status;
+    if (!nf_os_status_of(input->descriptor, &status))
         return fail_to_read(error);
-    if (!S_ISREG(status.st_mode))
+    if (status.kind != NF_KIND_FILE)
         return NF_FAIL(error, NF_ERROR_FILE, "is a %s, not a file; give the path of a file",
-                       S_ISDIR(status.st_mode) ? "folder" : "pipe or device");
-    if (status.st_size == 0)
+                       status.kind == NF_KIND_FOLDER ? "folder" : "pipe or device");
+    if (status.size == 0)
         return NF_FAIL(error, NF_ERROR_INPUT, "the file is empty; copy or export it again");
-    input->size = (uint64_t)status.st_size;
+    input->size = status.size;
     return true;
 }
 
 bool nf_input_open(nf_input *input, const char *path, nf_error *error)
 {
-    // Without O_NONBLOCK, opening a pipe would wait for a writer.
-    input->descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    input->descriptor = nf_os_open(path);
     if (input->descriptor < 0)
         return fail_to_read(error);
     if (measure_input(input, error))
@@ -120,7 +136,7 @@ bool nf_input_open(nf_input *input, const char *path, nf_error *error)
 
 void nf_input_close(nf_input *input)
 {
-    close(input->descriptor);
+    nf_os_close(input->descriptor);
 }
 
 bool nf_input_holds(const nf_input *input, uint64_t offset, uint64_t size, nf_error *error)
@@ -138,8 +154,8 @@ bool nf_input_read(const nf_input *input, uint64_t offset, void *data, size_t si
     if (!nf_input_holds(input, offset, size, error))
         return false;
     for (size_t done = 0; done < size;) {
-        ssize_t count =
-            pread(input->descriptor, (char *)data + done, size - done, (off_t)(offset + done));
+        int64_t count =
+            nf_os_read(input->descriptor, offset + done, (char *)data + done, size - done);
         if (count == 0)
             return NF_FAIL(error, NF_ERROR_FILE, "the file shrank while it was read; try again");
         if (count < 0 && errno != EINTR)
@@ -168,10 +184,8 @@ static bool follow_links(nf_output *output, nf_error *error)
     for (int links = 0; links < MAX_LINKS; links++) {
         nf_path link = output->target;
         nf_path name;
-        ssize_t length = readlink(link.text, name.text, sizeof name.text - 1);
-        if (length < 0)
+        if (!nf_os_read_link(link.text, &name))
             return true;
-        name.text[length] = '\0';
         if (!nf_path_beside(link.text, name.text, &output->target, error))
             return false;
     }
@@ -180,14 +194,15 @@ static bool follow_links(nf_output *output, nf_error *error)
 
 static bool check_target(const nf_output *output, nf_error *error)
 {
-    struct stat status;
-    if (stat(output->target.text, &status) != 0)
+    nf_file_status status;
+    if (!nf_os_status(output->target.text, &status))
         return errno == ENOENT || fail_to_write(output, error);
-    if (!S_ISREG(status.st_mode))
-        return refuse(output, S_ISDIR(status.st_mode) ? "it is a folder" : "it is a pipe or device",
+    if (status.kind != NF_KIND_FILE)
+        return refuse(output,
+                      status.kind == NF_KIND_FOLDER ? "it is a folder" : "it is a pipe or device",
                       "give the path of a file", error);
     // A rename ignores the old file's permissions, and so does root.
-    if (!(status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) || access(output->target.text, W_OK) != 0)
+    if (status.is_read_only || !nf_os_may_write(output->target.text, NF_KIND_FILE))
         return refuse(output, "the file is read-only", advice_for(EACCES), error);
     return true;
 }
@@ -197,7 +212,7 @@ static bool check_folder(const nf_output *output, nf_error *error)
     nf_path folder;
     if (!nf_path_beside(output->target.text, ".", &folder, error))
         return false;
-    if (access(folder.text, W_OK | X_OK) == 0)
+    if (nf_os_may_write(folder.text, NF_KIND_FOLDER))
         return true;
     if (errno == ENOENT)
         return refuse(output, "its folder does not exist", "create the folder first", error);
@@ -211,19 +226,9 @@ bool nf_output_plan(nf_output *output, const char *path, nf_error *error)
            check_target(output, error) && check_folder(output, error);
 }
 
-static bool stat_folder(const nf_output *output, struct stat *status)
-{
-    nf_path folder;
-    return nf_path_beside(output->target.text, ".", &folder, NULL) &&
-           stat(folder.text, status) == 0;
-}
-
 bool nf_output_same(const nf_output *first, const nf_output *second)
 {
-    struct stat one, other;
-    return strcmp(nf_path_name(first->target.text), nf_path_name(second->target.text)) == 0 &&
-           stat_folder(first, &one) && stat_folder(second, &other) && one.st_dev == other.st_dev &&
-           one.st_ino == other.st_ino;
+    return same_place(first->target.text, second->target.text);
 }
 
 /// Makes a new file beside the target. Returns its descriptor, or -1.
@@ -232,10 +237,10 @@ static int create_unique(const nf_output *output, nf_path *created, nf_error *er
     for (unsigned attempt = 0;; attempt++) {
         char name[64];
         nf_path path;
-        snprintf(name, sizeof name, ".nearfield-%ld-%u.tmp", (long)getpid(), attempt);
+        snprintf(name, sizeof name, ".nearfield-%lu-%u.tmp", nf_os_process(), attempt);
         if (!nf_path_beside(output->target.text, name, &path, error))
             return -1;
-        int descriptor = open(path.text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        int descriptor = nf_os_create(path.text);
         if (descriptor >= 0) {
             *created = path;
             return descriptor;
@@ -252,40 +257,28 @@ bool nf_output_open(nf_output *output, nf_error *error)
     output->descriptor = create_unique(output, &output->temporary, error);
     if (output->descriptor < 0)
         return false;
-    // Keep what can be kept: only root may give a file away, and some disks have no permissions.
-    struct stat old;
-    if (stat(output->target.text, &old) == 0) {
-        (void)!fchown(output->descriptor, geteuid() == 0 ? old.st_uid : (uid_t)-1, old.st_gid);
-        fchmod(output->descriptor, old.st_mode & 0777);
-    }
+    nf_os_copy_rights(output->target.text, output->temporary.text, output->descriptor);
     return true;
 }
 
 bool nf_output_reserve(nf_output *output, uint64_t size, nf_error *error)
 {
-    struct statvfs disk;
-    if (fstatvfs(output->descriptor, &disk) == 0 && disk.f_blocks > 0) {
-        double room = (double)disk.f_bavail * (double)disk.f_frsize;
-        if ((double)size > room)
-            return NF_FAIL(error, NF_ERROR_FILE,
-                           "%s: needs %.1f MB, and the disk has %.1f MB free; %s",
-                           output->path.text, (double)size / 1e6, room / 1e6, advice_for(ENOSPC));
-    }
-#ifdef __linux__
-    // Also makes the writes and the rename faster. Not every file system offers it.
-    if (fallocate(output->descriptor, 0, (off_t)output->size, (off_t)size) != 0 &&
-        (errno == ENOSPC || errno == EDQUOT || errno == EFBIG))
-        return fail_to_write(output, error);
-#endif
-    return true;
+    nf_path folder;
+    if (!nf_path_beside(output->target.text, ".", &folder, error))
+        return false;
+    double room = nf_os_room(folder.text);
+    if ((double)size > room)
+        return NF_FAIL(error, NF_ERROR_FILE, "%s: needs %.1f MB, and the disk has %.1f MB free; %s",
+                       output->path.text, (double)size / 1e6, room / 1e6, advice_for(ENOSPC));
+    return nf_os_claim(output->descriptor, output->size, size) || fail_to_write(output, error);
 }
 
 bool nf_output_patch(nf_output *output, uint64_t offset, const void *data, size_t size,
                      nf_error *error)
 {
     for (size_t done = 0; done < size;) {
-        ssize_t count = pwrite(output->descriptor, (const char *)data + done, size - done,
-                               (off_t)(offset + done));
+        int64_t count =
+            nf_os_write(output->descriptor, offset + done, (const char *)data + done, size - done);
         if (count < 0 && errno != EINTR)
             return fail_to_write(output, error);
         done += count > 0 ? (size_t)count : 0;
@@ -301,7 +294,7 @@ bool nf_output_append(nf_output *output, const void *data, size_t size, nf_error
 
 static bool move_into_place(nf_output *output, nf_error *error)
 {
-    if (rename(output->temporary.text, output->target.text) != 0)
+    if (!nf_os_rename(output->temporary.text, output->target.text))
         return fail_to_write(output, error);
     output->temporary.text[0] = '\0';
     return true;
@@ -312,11 +305,11 @@ static bool move_aside(const nf_output *output, nf_path *backup, nf_error *error
     int descriptor = create_unique(output, backup, error);
     if (descriptor < 0)
         return false;
-    close(descriptor);
-    if (rename(output->target.text, backup->text) == 0)
+    nf_os_close(descriptor);
+    if (nf_os_rename(output->target.text, backup->text))
         return true;
     fail_to_write(output, error);
-    unlink(backup->text);
+    nf_os_remove(backup->text);
     return false;
 }
 
@@ -333,11 +326,11 @@ static bool replace_targets(nf_output *outputs, int count, nf_error *error)
         return false;
     bool replaced = move_into_place(last, error) && replace_targets(outputs, count - 1, error);
     if (existed && replaced)
-        unlink(backup.text);
+        nf_os_remove(backup.text);
     else if (existed)
-        rename(backup.text, last->target.text);
+        nf_os_rename(backup.text, last->target.text);
     else if (!replaced)
-        unlink(last->target.text);
+        nf_os_remove(last->target.text);
     return replaced;
 }
 
@@ -345,12 +338,12 @@ bool nf_outputs_finish(nf_output *outputs, int count, bool whole, nf_error *erro
 {
     // Network file systems report a failed write as late as this.
     for (int i = 0; i < count; i++)
-        if (outputs[i].descriptor >= 0 && close(outputs[i].descriptor) != 0 && whole)
+        if (outputs[i].descriptor >= 0 && !nf_os_close(outputs[i].descriptor) && whole)
             whole = fail_to_write(&outputs[i], error);
     whole = whole && replace_targets(outputs, count, error);
     for (int i = 0; i < count; i++)
         if (outputs[i].temporary.text[0])
-            unlink(outputs[i].temporary.text);
+            nf_os_remove(outputs[i].temporary.text);
     return whole;
 }
 
@@ -359,19 +352,20 @@ bool nf_folder_check(const char *path, nf_error *error)
     nf_path name;
     if (!nf_path_append(path, "", &name, error))
         return false;
-    for (size_t end = strlen(name.text); end > 1 && name.text[end - 1] == '/'; end--)
+    for (size_t end = strlen(name.text); end > 1 && strchr(NF_PATH_SEPARATORS, name.text[end - 1]);
+         end--)
         name.text[end - 1] = '\0';
     nf_output output;
-    struct stat status;
-    if (stat(name.text, &status) != 0)
+    nf_file_status status;
+    if (!nf_os_status(name.text, &status))
         return nf_output_plan(&output, name.text, error);
-    return S_ISDIR(status.st_mode) ||
+    return status.kind == NF_KIND_FOLDER ||
            NF_FAIL(error, NF_ERROR_FILE, "%s: is a file; give the path of a folder", path);
 }
 
 bool nf_folder_make(const char *path, nf_error *error)
 {
-    if (mkdir(path, S_IRWXU | S_IRWXG | S_IRWXO) == 0)
+    if (nf_os_make_folder(path))
         return true;
     int code = errno;
     return NF_FAIL(error, NF_ERROR_FILE, "%s: cannot be made (%s); %s", path, strerror(code),
@@ -380,5 +374,5 @@ bool nf_folder_make(const char *path, nf_error *error)
 
 void nf_folder_remove(const char *path)
 {
-    rmdir(path);
+    nf_os_remove_folder(path);
 }

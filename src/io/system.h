@@ -1,13 +1,11 @@
-// All that reading and writing files asks of the operating system.
+// Reading and writing files, alike on every system. The calls that differ are in platform/.
 #ifndef NF_IO_SYSTEM_H
 #define NF_IO_SYSTEM_H
 
 #include "io/path.h"
 
-bool nf_file_exists(const char *path);
-
-/// Whether two paths lead to one file that exists.
-bool nf_file_same(const char *first, const char *second);
+/// Does nothing if it cannot.
+void nf_file_remove(const char *path);
 
 /// Whether the file exists and is not empty.
 bool nf_file_has_bytes(const char *path);
