@@ -140,7 +140,7 @@ def measure_leaks() -> list[Figure]:
     world, leaking = pack(room, "room"), 0
     for sun in np.random.default_rng(1).normal(size=(4, 3)):
         sights = trace(room, View((0.1, 0, 0), (-sun[0], -sun[1], -sun[2]), (*sun,)))
-        leaking += sum(np.count_nonzero(shade(world, sights, size)[1]) for size in (0, 20))
+        leaking += sum(int((shade(world, sights, size)[1] > 0).sum()) for size in (0, 20))
     return [figures.at_most("lit pixels in a room of 2 cm walls", leaking, 0, "{:,}")]
 
 
@@ -150,7 +150,7 @@ def measure_culling() -> list[Figure]:
     (ours, culled), (slow, plain) = (shade(world, sights, SUN_SIZE, k) for k in ("culled", "all"))
     return [
         figures.speed("soft shadows, culled", ours, "not culled", slow, 20),
-        figures.at_most("pixels that differ", np.count_nonzero(culled != plain), 0, "{:,}"),
+        figures.at_most("pixels that differ", int((culled != plain).sum()), 0, "{:,}"),
     ]
 
 

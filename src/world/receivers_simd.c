@@ -171,7 +171,7 @@ static void fill_tile(const patch *pixels, nf_shadow_tile *tile)
     }
 }
 
-/// `tile` is read only where a pixel sees something.
+/// `tile` is NULL if no pixel sees anything.
 static void write_results(const patch *pixels, const nf_shadow_tile *tile,
                           const nf_shadow_results *results)
 {
@@ -181,7 +181,7 @@ static void write_results(const patch *pixels, const nf_shadow_tile *tile,
         if (x >= receivers->width || y >= receivers->height)
             continue;
         size_t index = (size_t)y * (size_t)receivers->width + (size_t)x;
-        bool sees = pixels->place[0][patch_index(pixel)] < NOWHERE;
+        bool sees = tile && pixels->place[0][patch_index(pixel)] < NOWHERE;
         if (results->light)
             results->light[index] = sees ? tile->light[pixel] : 1;
         if (results->openness)
@@ -196,15 +196,16 @@ uint32_t NF_KERNEL(nf_light_receivers)(const nf_lighting *lighting, const nf_rec
     pixels.receivers = receivers;
     pixels.x = x;
     pixels.y = y;
-    nf_shadow_tile tile;
-    tile.instance_count = 0;
-    if (load_places(&pixels, lighting->world)) {
-        load_normals(&pixels);
-        fill_tile(&pixels, &tile);
-        NF_KERNEL(nf_light_tile)(lighting, &tile);
-        for (int i = 0; i < NF_TILE_PIXELS; i += LANE_COUNT)
-            lanes_store(tile.light + i, lanes_ease(lanes_load(tile.light + i)));
+    if (!load_places(&pixels, lighting->world)) {
+        write_results(&pixels, NULL, results);
+        return 0;
     }
+    load_normals(&pixels);
+    nf_shadow_tile tile;
+    fill_tile(&pixels, &tile);
+    NF_KERNEL(nf_light_tile)(lighting, &tile);
+    for (int i = 0; i < NF_TILE_PIXELS; i += LANE_COUNT)
+        lanes_store(tile.light + i, lanes_ease(lanes_load(tile.light + i)));
     write_results(&pixels, &tile, results);
     return tile.instance_count;
 }

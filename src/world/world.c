@@ -45,7 +45,7 @@ nf_field *nf_world_field(nf_world *world)
 
 nf_world *nf_field_world(const nf_field *field)
 {
-    return field && field->methods == &nf_world_methods ? (nf_world *)(uintptr_t)field : NULL;
+    return field && field->methods == &nf_world_methods ? (nf_world *)field : NULL;
 }
 
 /// Moves `count` items to an array with room for `capacity`. On failure, keeps the old one.
