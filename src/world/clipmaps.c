@@ -7,13 +7,20 @@ enum {
     LEAST_SIDE = 8,
     WIDEST_BAND = 32,
     MOST_PATCHES = 256, // Past this many in a level, finding them would take as long as a rebuild.
-    LEAST_SHARED = 40000, // Fewer cells take less time than starting a thread does.
+    MOST_JOB_AREA = 2048, // Cuts a thin slab into enough jobs to share.
+    LEAST_SHARED = 20000, // Fewer cells take less time than starting a thread does.
 };
 
 typedef struct job {
     int level;
     nf_cells cells;
 } job;
+
+/// Cells that changes to the world may have reached, and the box around those changes.
+typedef struct patch {
+    nf_cells cells;
+    nf_box changed;
+} patch;
 
 typedef struct updating {
     nf_clipmaps *clipmaps;
@@ -34,7 +41,9 @@ static double count_cells(const nf_cells *cells)
 /// Rows stay long, as they are stored in one piece.
 static void add_jobs(updating *work, int level, nf_cells cells)
 {
-    if (count_cells(&cells) <= NF_CLIPMAP_JOB) {
+    double depth =
+        nf_min(nf_box_side(&cells, 0), nf_min(nf_box_side(&cells, 1), nf_box_side(&cells, 2)));
+    if (count_cells(&cells) <= nf_min(NF_CLIPMAP_JOB, MOST_JOB_AREA * depth)) {
         NF_PUSH(&work->jobs, &(job){level, cells});
         return;
     }
@@ -69,36 +78,80 @@ static void add_regions(updating *work, int level, nf_cells cells)
 
 /// Adds a patch to a set of which no two overlap, merging it with those that it meets. Returns the
 /// new count.
-static int merge_patch(nf_cells *patches, int count, nf_cells patch)
+static int merge_patch(patch *patches, int count, patch added)
 {
     for (int i = 0; i < count; i++) {
-        nf_cells shared = patch;
-        if (nf_cells_clip(&shared, &patches[i])) {
-            nf_box_merge(&patch, &patches[i]);
+        nf_cells shared = added.cells;
+        if (nf_cells_clip(&shared, &patches[i].cells)) {
+            nf_box_merge(&added.cells, &patches[i].cells);
+            nf_box_merge(&added.changed, &patches[i].changed);
             patches[i] = patches[--count];
             i = -1;
         }
     }
-    patches[count] = patch;
+    patches[count] = added;
     return count + 1;
 }
 
 /// Finds what the world's changes touched of the cells that are kept. Fails if they are too many.
 static bool find_patches(const nf_clipmaps *clipmaps, int level, const nf_cells *kept,
-                         nf_cells *patches, int *count)
+                         patch *patches, int *count)
 {
     const nf_world *world = clipmaps->world;
     if (world->change_count - clipmaps->change_count > NF_KEPT_CHANGES)
         return false;
     for (uint64_t i = clipmaps->change_count; i < world->change_count; i++) {
-        nf_cells patch = nf_cells_near(clipmaps, level, &world->changes[i % NF_KEPT_CHANGES]);
-        if (!nf_cells_clip(&patch, kept))
+        const nf_box *changed = &world->changes[i % NF_KEPT_CHANGES];
+        patch added = {nf_cells_near(clipmaps, level, changed), *changed};
+        if (!nf_cells_clip(&added.cells, kept))
             continue;
         if (*count == MOST_PATCHES)
             return false;
-        *count = merge_patch(patches, *count, patch);
+        *count = merge_patch(patches, *count, added);
     }
     return true;
+}
+
+/// Cuts a patch down to the cells that are no further from the changes than from the surface that
+/// they hold. No instance there can have set the others, or can now. Returns whether any are left.
+static bool trim_patch(const nf_clipmaps *clipmaps, int level, patch *trimmed)
+{
+    const nf_cells cells = trimmed->cells;
+    double cell = clipmaps->levels[level].view.cell,
+           steps = UINT8_MAX / (2 * clipmaps->band * cell);
+    float gaps[3][NF_MAX_CLIPMAP_SIDE]; // Squared, in steps of a texel.
+    int size[3], stored[3][NF_MAX_CLIPMAP_SIDE], side = clipmaps->resolution;
+    for (int axis = 0; axis < 3; axis++) {
+        size[axis] = (int)nf_box_side(&cells, axis);
+        int first = nf_clipmap_wrap(clipmaps, cells.min[axis]);
+        for (int i = 0; i < size[axis]; i++) {
+            double at = (cells.min[axis] + i + 0.5) * cell;
+            double gap =
+                steps * (at - nf_clamp(at, trimmed->changed.min[axis], trimmed->changed.max[axis]));
+            gaps[axis][i] = (float)(gap * gap);
+            stored[axis][i] = first + i < side ? first + i : first + i - side;
+        }
+    }
+    trimmed->cells = NF_EMPTY_BOX;
+    for (int z = 0; z < size[2]; z++) {
+        for (int y = 0; y < size[1]; y++) {
+            const uint8_t *row = clipmaps->levels[level].texels +
+                                 ((size_t)stored[2][z] * side + stored[1][y]) * side;
+            int low = size[0], high = 0;
+            for (int x = 0; x < size[0]; x++) {
+                int reach = nf_max_int(129 - row[stored[0][x]], 1);
+                bool is_near = gaps[0][x] + gaps[1][y] + gaps[2][z] <= (float)(reach * reach);
+                low = nf_min_int(low, is_near ? x : low);
+                high = is_near ? x + 1 : high;
+            }
+            const double *first = cells.min;
+            if (low < high)
+                nf_box_merge(&trimmed->cells,
+                             &(nf_cells){{first[0] + low, first[1] + y, first[2] + z},
+                                         {first[0] + high, first[1] + y + 1, first[2] + z + 1}});
+        }
+    }
+    return trimmed->cells.min[0] < trimmed->cells.max[0];
 }
 
 /// The slabs of `window` that lie outside `kept`.
@@ -132,7 +185,8 @@ static void plan_level(updating *work, int index, const double centre[3])
 {
     nf_clipmaps *clipmaps = work->clipmaps;
     nf_clipmap_level *level = &clipmaps->levels[index];
-    nf_cells kept = level->window, patches[MOST_PATCHES];
+    nf_cells kept = level->window;
+    patch patches[MOST_PATCHES];
     int count = 0;
     move_window(level, clipmaps->resolution, centre);
     if (!clipmaps->is_current || !nf_cells_clip(&kept, &level->window) ||
@@ -142,7 +196,8 @@ static void plan_level(updating *work, int index, const double centre[3])
     }
     add_uncovered(work, index, level->window, &kept);
     for (int i = 0; i < count; i++)
-        add_regions(work, index, patches[i]);
+        if (trim_patch(clipmaps, index, &patches[i]))
+            add_regions(work, index, patches[i].cells);
 }
 
 static bool run_job(void *data, size_t index, nf_arena *scratch)
