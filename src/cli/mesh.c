@@ -87,11 +87,12 @@ static json_t *describe(const job *work, const nf_extract_report *made, const fi
     int dimension = nf_layout_dimension(layout);
     json_t *size = json_pack(dimension == 2 ? "[ii]" : "[iii]", layout->size[0], layout->size[1],
                              layout->size[2]);
-    json_t *counts = made->voxels > 0
-                         ? json_pack("{s:I}", "voxels", (json_int_t)made->voxels)
-                         : json_pack("{s:I, s:I, s:b}", made->loops > 0 ? "loops" : "triangles",
-                                     (json_int_t)(made->loops + made->triangles), "vertices",
-                                     (json_int_t)made->vertices, "capped", made->is_capped);
+    json_t *counts =
+        made->voxels > 0
+            ? json_pack("{s:I}", "voxels", (json_int_t)made->voxels)
+            : json_pack("{s:I, s:I, s:b}", made->loops > 0 ? "loops" : "triangles",
+                        (json_int_t)(made->loops > 0 ? made->loops : made->triangles), "vertices",
+                        (json_int_t)made->vertices, "capped", made->is_capped);
     json_t *mesh = nf_field_is_mesh(work->field)
                        ? report_merge(report_findings(found), report_asset(work, false))
                        : NULL;

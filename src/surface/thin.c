@@ -84,9 +84,8 @@ static int measure_edges(const thinning *work, const nf_fan *around, float *leng
         nf_subtract_floats(vertices[around->next[i]].at, centre->at, move);
         float length = nf_dot_floats(move, move);
         // Two of the planes turn down nearly all edges of a curved surface.
-        bool may =
-            (length < SPECK * SPECK) | ((fabsf(nf_dot_floats(one, move)) < work->tolerance) &
-                                        (fabsf(nf_dot_floats(other, move)) < work->tolerance));
+        float first = fabsf(nf_dot_floats(one, move)), second = fabsf(nf_dot_floats(other, move));
+        bool may = (length < SPECK * SPECK) | ((first > second ? first : second) < work->tolerance);
         lengths[i] = may ? length : INFINITY;
         count += may;
     }
