@@ -43,10 +43,9 @@ typedef struct request {
     nf_render_options render;
     nf_timing timing; ///< 0 where not given.
     const char *morph;
-    nf_shader_options shader; ///< Its look and textures come from `render` and `bake`.
-    bool bounce;
+    nf_shader_options shader;   ///< Its look and textures come from `render` and `bake`.
     nf_extract_options extract; ///< Its grid is `bake`.
-    bool has_tolerance;
+    bool bounce, has_tolerance;
     bool has_style, turntable, moving_sun;
     struct {
         char axis; ///< 'x', 'y' or 'z', or 0.
