@@ -15,6 +15,10 @@ add_executable(glyphs_nearfield_driver drivers/glyphs_nearfield.c)
 target_include_directories(glyphs_nearfield_driver PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(glyphs_nearfield_driver PRIVATE bench_driver bench_glyphs nearfield)
 
+add_executable(glyph_cache_driver drivers/glyph_cache.c ${PROJECT_SOURCE_DIR}/tests/io/cache_stream.c)
+target_include_directories(glyph_cache_driver PRIVATE ${PROJECT_SOURCE_DIR}/tests/io)
+target_link_libraries(glyph_cache_driver PRIVATE bench_driver nearfield)
+
 add_executable(glyphs_freetype_driver drivers/glyphs_freetype.c)
 target_link_libraries(glyphs_freetype_driver PRIVATE bench_driver bench_glyphs)
 

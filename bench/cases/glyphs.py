@@ -47,6 +47,8 @@ WHOLE_FONTS = {
         for weight in (200, 400, 700)
     },
 }
+# What msdfgen reaches at best on ASCII, or on simple ideographs.
+MOST_WRONG = {"dejavu": 0.0055, "noto-sans-cjk": 0.0046, "outfit-700": 0.0063, "nunito-700": 0.0109}
 
 
 def drive(
@@ -80,7 +82,8 @@ def wrong_share(side: str, method: str, glyphs: Glyphs) -> float:
     return wrong / ink
 
 
-def likeness(glyphs: Glyphs) -> list[Figure]:
+def likeness(name: str) -> list[Figure]:
+    glyphs, most = WHOLE_FONTS[name], MOST_WRONG.get(name)
     count, ink, wrong, specks, deepest, _ = drive("nearfield", "picture", "msdf", glyphs)
     # msdfgen would take minutes over a whole CJK font, so both sides get a sample of that too.
     sample = replace(glyphs, step=1 + int(count) // 7000 * 5)
@@ -88,22 +91,38 @@ def likeness(glyphs: Glyphs) -> list[Figure]:
     peer = min(wrong_share("msdfgen", method, sample) for method in ("plain", "scanline"))
     what = f"wrong pixels, of ink ({wrong / ink:.2%} over all {count:,.0f} glyphs)"
     distance = drive("nearfield", "distance", "mtsdf", glyphs)[-1]
+    published = (
+        [figures.at_most("the same, all glyphs", wrong / ink, most, "{:.3%}")] if most else []
+    )
     return [
         Figure(what, "≤ peer", ours <= peer, f"{ours:.2%}", f"msdfgen {peer:.2%}"),
+        *published,
         figures.at_most("specks and holes", specks, 0, "{:.0f}"),
         figures.at_most("deepest wrong pixel", deepest, 1, "{:.2f} px"),
         figures.at_most("true distance, worst error", distance, 0.05, "{:.3f} px"),
     ]
 
 
+def cache() -> list[Figure]:
+    sampled, sample_seconds = drive("msdfgen", "time", "plain", TIMED["cjk"], threads=1)[:2]
+    command = [DRIVERS / "glyph_cache_driver", SANS_CJK, IDEOGRAPHS.first, IDEOGRAPHS.last]
+    miss, hit, allocations, peak, unlike = (float(word) for word in run(command).split())
+    peer = sample_seconds / sampled
+    times = f"{1e6 * miss:,.0f} µs", f"msdfgen {1e6 * peer:,.0f} µs"
+    return [
+        figures.ratio("a miss, on one thread", peer / miss, 20, *times),
+        figures.at_most(f"allocations by hits ({1e9 * hit:.0f} ns each)", allocations, 0, "{:.0f}"),
+        figures.at_most("peak memory, streaming all ideographs", peak / 2**20, 4, "{:.2f} MiB"),
+        figures.at_most("tiles unlike the atlas's", unlike, 0, "{:.0f}"),
+    ]
+
+
 CASES = [
+    Case("glyphs/cache", cache),
     *(
         Case(f"glyphs/speed/{name}/{size}", partial(speed, glyphs, size))
         for name, glyphs in TIMED.items()
         for size in (32, 64)
     ),
-    *(
-        Case(f"glyphs/likeness/{name}", partial(likeness, font))
-        for name, font in WHOLE_FONTS.items()
-    ),
+    *(Case(f"glyphs/likeness/{name}", partial(likeness, name)) for name in WHOLE_FONTS),
 ]

@@ -2,6 +2,7 @@
 #include "asset.h"
 #include "devices.h"
 #include "findings.h"
+#include "font_info.h"
 #include "formula.h"
 #include "image.h"
 #include "options.h"
@@ -259,6 +260,8 @@ static exit_status run(const request *asked)
         return show_devices(&work);
     if (!require_path(&info_command, asked->input, "an INPUT or --devices"))
         return STATUS_USAGE;
+    if (nf_is_font_path(asked->input))
+        return show_font(&work);
     exit_status status = job_load(&work);
     if (status == STATUS_DONE && nf_field_is_formula(work.field))
         status = show_formula(&work);

@@ -43,9 +43,9 @@ typedef struct nf_fitting {
     nf_fit_cell *cells;
     uint8_t *flags; ///< With a margin of a row and a cell at each end.
     nf_list depths; ///< Of nf_fit_depths.
-    nf_list idle;   ///< Of nf_fit_rule: the points that are not in play.
-    nf_list points; ///< Of nf_fit_rule: those that are.
-    nf_list guards; ///< Of nf_fit_rule.
+    nf_fit_rule *points;
+    size_t point_count, playing; ///< Those in play come first.
+    nf_list guards;              ///< Of nf_fit_rule.
     nf_arena *scratch;
 } nf_fitting;
 
@@ -90,15 +90,14 @@ NF_INLINE void nf_fit_alert(const nf_fitting *work, uint32_t cell)
             work->flags[cell + row * (ptrdiff_t)work->stride + column] |= NF_FIT_IN_PLAY;
 }
 
-// These leave it to the caller to check the lists for failure.
+/// Spreads points along the outline, none yet in play.
+bool NF_KERNEL(nf_fit_add_points)(nf_fitting *work);
 
-/// Spreads idle points along the outline.
-void NF_KERNEL(nf_fit_add_points)(nf_fitting *work);
-
-/// Alerts the cells where an idle point is astray.
+/// Alerts the cells where a point that is not in play is astray.
 void NF_KERNEL(nf_fit_check_points)(const nf_fitting *work);
 
-/// Adds a guard wherever the median is too faint in a cell, and alerts it.
+/// Adds a guard wherever the median is too faint in a cell, and alerts it. This and the next leave
+/// it to the caller to check the lists for failure.
 void NF_KERNEL(nf_fit_hunt)(nf_fitting *work, uint32_t cell);
 
 /// Adds a guard in each speck of a cell: a wrong place that is cut off from the outline or, with

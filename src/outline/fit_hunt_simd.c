@@ -263,7 +263,7 @@ static void find_speck_in_square(nf_fitting *work, const surface *mix, int squar
         for (int i = 0; i < 1 + (tries[0] != tries[1]); i++) {
             int lane = tries[i];
             if (is_speck(work, mix->cell, fine.at.x[lane], fine.at.y[lane], side, deep_too)) {
-                guard(work, mix, square, &fine, lane, FAINT + work->level, 1);
+                guard(work, mix, square, &fine, lane, BARELY + 1.5f * work->level, 1);
                 return;
             }
         }

@@ -206,8 +206,6 @@ static bool begin(fitting *work, const nf_canvas *canvas, float level, nf_arena 
                         .cells = nf_arena_take(scratch, count, sizeof(nf_fit_cell)),
                         .flags = nf_arena_take(scratch, count + 2 * margin, 1),
                         .depths = NF_LIST(nf_fit_depths, scratch),
-                        .idle = NF_LIST(nf_fit_rule, scratch),
-                        .points = NF_LIST(nf_fit_rule, scratch),
                         .guards = NF_LIST(nf_fit_rule, scratch),
                         .scratch = scratch};
     work->settled = nf_arena_take(scratch, count, sizeof *work->settled);
@@ -216,8 +214,8 @@ static bool begin(fitting *work, const nf_canvas *canvas, float level, nf_arena 
         return false;
     memset(fit->cells, 0, count * sizeof *fit->cells);
     fit->flags = (uint8_t *)memset(fit->flags, 0, count + 2 * margin) + margin;
-    return nf_list_reserve(&fit->depths, count / 2) && nf_list_reserve(&fit->idle, count) &&
-           nf_list_reserve(&fit->guards, count / 2);
+    return nf_list_reserve(&fit->depths, count / 2) && NF_KERNEL(nf_fit_add_points)(fit) &&
+           nf_list_reserve(&fit->guards, fit->point_count);
 }
 
 bool NF_KERNEL(nf_canvas_fit)(const nf_canvas *canvas, float level, nf_arena *scratch)
@@ -228,18 +226,17 @@ bool NF_KERNEL(nf_canvas_fit)(const nf_canvas *canvas, float level, nf_arena *sc
     flatten_clashes(canvas);
     take_texels(&work);
     nf_fitting *fit = &work.fit;
-    NF_KERNEL(nf_fit_add_points)(fit);
     // The first sweeps show which further rules are needed, and the last ones converge.
     if (!improve(&work, true, 3))
         return false;
-    if (fit->points.count + fit->guards.count > 0) {
+    if (fit->playing + fit->guards.count > 0) {
         if (!improve(&work, false, 4))
             return false;
         settle(&work);
-        if (!improve(&work, true, 11))
+        if (!improve(&work, true, 13))
             return false;
         settle(&work);
     }
     remove_specks(&work);
-    return !fit->depths.failed && !fit->idle.failed && !fit->guards.failed;
+    return !fit->depths.failed && !fit->guards.failed;
 }

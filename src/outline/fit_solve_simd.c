@@ -4,8 +4,8 @@
 // its square: where rules conflict, the many outvote the few.
 #include "outline/fit.h"
 
-#define SPACING 0.43f // Between points.
-#define ASTRAY 0.025  // A point with a larger median is a fault.
+#define SPACING 0.4f // Between points.
+#define ASTRAY 0.025 // A point with a larger median is a fault.
 #define FAR_ASTRAY 0.1f
 #define FULL_VOTE 0.04f // A point with a larger median counts for less.
 #define STIFFNESS 0.01f // The weight of leaving a texel as it is.
@@ -33,15 +33,18 @@ typedef struct solving {
     size_t mover_count;
 } solving;
 
+/// An edge's length, in spaces between points.
+static float steps_along(const nf_canvas *canvas, const nf_edge *edge)
+{
+    return (float)nf_min(1 / (sqrtf(edge->chord_scale) * canvas->texel * SPACING), MOST_POINTS);
+}
+
 static void add_points_of(nf_fitting *work, const nf_edge *edge)
 {
     const nf_canvas *canvas = work->canvas;
-    float scale = 1 / canvas->texel, steps = scale / (sqrtf(edge->chord_scale) * SPACING);
-    int count = 1 + (int)nf_min(steps, MOST_POINTS);
-    if (!nf_list_reserve(&work->idle, (size_t)count))
-        return;
-    nf_fit_rule *to = work->idle.items;
-    float stride = 1 / (float)count, weight = (float)nf_min(steps * stride, 1);
+    float scale = 1 / canvas->texel, steps = steps_along(canvas, edge);
+    int count = 1 + (int)steps;
+    float stride = 1 / (float)count, weight = steps * stride;
     for (int first = 0; first < count; first += LANE_COUNT) {
         lanes t = (__builtin_convertvector(int_lanes_count() + first, lanes) + 0.5f) * stride;
         lanes at[2], whole[2];
@@ -57,26 +60,32 @@ static void add_points_of(nf_fitting *work, const nf_edge *edge)
         lanes cell = whole[1] * (float)work->stride + whole[0];
         for (; inside; inside &= inside - 1) {
             int i = __builtin_ctz(inside);
-            to[work->idle.count++] = (nf_fit_rule){.shares = nf_fit_shares(at[0][i], at[1][i]),
-                                                   .cell = (uint32_t)cell[i],
-                                                   .weight = weight};
+            work->points[work->point_count++] =
+                (nf_fit_rule){.shares = nf_fit_shares(at[0][i], at[1][i]),
+                              .cell = (uint32_t)cell[i],
+                              .weight = weight};
         }
     }
 }
 
-void NF_KERNEL(nf_fit_add_points)(nf_fitting *work)
+bool NF_KERNEL(nf_fit_add_points)(nf_fitting *work)
 {
     const nf_outline *outline = work->canvas->outline;
+    double steps = 0;
     for (size_t i = 0; i < outline->chords.count; i++)
+        steps += 1 + steps_along(work->canvas, &outline->edges[i]);
+    work->points = nf_arena_take(work->scratch, (size_t)steps + 1, sizeof *work->points);
+    for (size_t i = 0; work->points && i < outline->chords.count; i++)
         add_points_of(work, &outline->edges[i]);
+    return work->points != NULL;
 }
 
 void NF_KERNEL(nf_fit_check_points)(const nf_fitting *work)
 {
     const nf_fitting own = *work; // Writing the flags could otherwise change any of it.
-    const nf_fit_rule *points = own.idle.items;
+    const nf_fit_rule *points = own.points;
     const float astray = (float)nf_max(ASTRAY, own.level);
-    for (size_t i = 0; i < own.idle.count; i++) {
+    for (size_t i = own.playing; i < own.point_count; i++) {
         float off = fabsf(quad_median(nf_fit_filter(&own, &points[i]))[0]);
         if (off > astray) {
             nf_fit_alert(&own, points[i].cell);
@@ -85,21 +94,17 @@ void NF_KERNEL(nf_fit_check_points)(const nf_fitting *work)
     }
 }
 
-static bool enlist_points(nf_fitting *work)
+static void enlist_points(nf_fitting *work)
 {
-    if (!nf_list_reserve(&work->points, work->idle.count + 1))
-        return false;
-    nf_fit_rule *idle = work->idle.items, *points = work->points.items;
-    size_t kept = 0, playing = work->points.count;
-    for (size_t i = 0, count = work->idle.count; i < count; i++) {
-        bool plays = work->flags[idle[i].cell] & NF_FIT_IN_PLAY;
-        points[playing] = idle[kept] = idle[i];
-        playing += plays;
-        kept += !plays;
+    nf_fit_rule *points = work->points;
+    size_t playing = work->playing;
+    for (size_t i = playing, count = work->point_count; i < count; i++) {
+        nf_fit_rule point = points[i];
+        points[i] = points[playing];
+        points[playing] = point;
+        playing += (work->flags[point.cell] & NF_FIT_IN_PLAY) != 0;
     }
-    work->idle.count = kept;
-    work->points.count = playing;
-    return true;
+    work->playing = playing;
 }
 
 /// Every rule in play is in an alerted cell, so the movers are the corners of those.
@@ -141,8 +146,8 @@ NF_INLINE void pull(const solving *work, const nf_fit_rule *rule, quad change, q
 
 static void sweep(solving work, float overshoot, float momentum)
 {
-    const nf_fit_rule *points = work.fit.points.items, *guards = work.fit.guards.items;
-    for (const nf_fit_rule *point = points; point < points + work.fit.points.count; point++) {
+    const nf_fit_rule *points = work.fit.points, *guards = work.fit.guards.items;
+    for (const nf_fit_rule *point = points; point < points + work.fit.playing; point++) {
         quad values = nf_fit_filter(&work.fit, point), median = quad_median(values);
         quad weight = point->weight / quad_max(quad_abs(median) * (1 / FULL_VOTE), quad_splat(1));
         pull(&work, point, -values, quad_where(values * (values - median) <= 0, weight));
@@ -163,9 +168,8 @@ static void sweep(solving work, float overshoot, float momentum)
 
 bool NF_KERNEL(nf_fit_solve)(nf_fitting *work, int sweeps)
 {
-    if (!enlist_points(work))
-        return false;
-    if (work->points.count + work->guards.count == 0)
+    enlist_points(work);
+    if (work->playing + work->guards.count == 0)
         return true;
     nf_arena_mark mark = work->scratch->top;
     solving state = {.fit = *work};

@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    SCRATCH_BYTES = 520 << 10, // What is kept for baking: two of an arena's chunks.
+    SCRATCH_BYTES = 1028 << 10, // What is kept for baking: four of an arena's chunks.
     MOST_CHANGES = 32,
     SIDE_STEP = 4, // Rows of any texel size are then aligned as OpenGL expects by default.
 };

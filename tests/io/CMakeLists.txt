@@ -20,6 +20,7 @@ foreach(name atlas fonts shaping tiles)
                              SHARED_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
   add_test(NAME io_${name} COMMAND test_io_${name})
 endforeach()
+target_sources(test_io_tiles PRIVATE cache_stream.c)
 
 find_package(ZLIB REQUIRED)
 target_link_libraries(test_io_deflate PRIVATE ZLIB::ZLIB)

@@ -1,4 +1,5 @@
 // Real glyphs, taken from a cache as a game would and judged by FreeType.
+#include "cache_stream.h"
 #include "font_support.h"
 #include "glyph_oracle.h"
 
@@ -69,12 +70,27 @@ static void overlaps_leave_no_trace(void **state)
     assert_likeness(SHARED_FONT("Nunito-VF.ttf"), 700, '!', '~', 1, 0.0109);
 }
 
+static void a_cache_keeps_to_its_budget_and_draws_as_an_atlas(void **state)
+{
+    (void)state;
+    nf_font *font = open_font(SANS_CJK, 0);
+    stream_report report;
+    assert_true(stream_through_cache(font, 0x9A00, 0x9EFF, &report, NULL));
+    assert_int_equal(report.glyphs, 0x500);
+    assert_true(report.evictions > 0);
+    assert_int_equal(report.unlike_atlas, 0);
+    assert_int_equal(report.hit_allocations, 0);
+    assert_in_range(report.peak_bytes, 3 << 20, 4 << 20);
+    nf_font_free(font);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(latin_keeps_its_shape),
         cmocka_unit_test(ideographs_keep_their_shape),
         cmocka_unit_test(overlaps_leave_no_trace),
+        cmocka_unit_test(a_cache_keeps_to_its_budget_and_draws_as_an_atlas),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
