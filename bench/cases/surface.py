@@ -1,6 +1,7 @@
 """Meshing a formula, against gcc's samples and scikit-image's marching cubes."""
 
 import json
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -25,7 +26,7 @@ METHOD = (
     "time is the compute time that a new `nearfield mesh` reports. The peer is the formula "
     "cases' gcc sampler, then `marching_cubes`, which has one thread. Memory is the command's peak "
     "resident set, writing .glb; four times the resolution has 16 times the surface and 64 times "
-    "the volume."
+    "the volume. Its limit is what the peer's f32 samples alone would take."
 )
 
 
@@ -49,7 +50,7 @@ def blobs() -> Formula:
     return step.formula()
 
 
-FORMULAS = {
+FORMULAS: dict[str, Callable[[], Formula]] = {
     "colonnade": partial(listings.shared, "colonnade"),
     "blobs": blobs,
     "smooth_union": partial(listings.union, smooth=True),
@@ -89,7 +90,7 @@ def measure_memory(name: str) -> list[Figure]:
     small, large = (peak_bytes(mesh_command(listing, side, output)) for side in (256, 1024))
     output.unlink()
     return [
-        figures.at_most("peak at 1024³", large / MB, 1024**3 / MB, "{:,.0f} MB"),
+        figures.at_most("peak at 1024³", large / MB, 4 * 1024**3 / MB, "{:,.0f} MB"),
         figures.at_most("peak at 1024³ over 256³", large / small, 16, "{:.1f}x"),
     ]
 
