@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from bench import figures
 from bench.cases.glyphs import IDEOGRAPHS, drive
-from bench.cases.memory import MB
 from bench.figures import Case, Figure
 from bench.machine import PROGRAM, THREADS, scratch
 from bench.measure import median_seconds, peak_bytes, run, wall_seconds
@@ -34,7 +33,7 @@ def measure() -> list[Figure]:
     fills = {side: min(report["fill"][:-1]) for side, report in reports.items()}
     return [
         figures.speed("file to files", ours, "msdfgen", peer, 20),
-        figures.at_most("peak memory", peak / MB, 300, "{:,.0f} MB"),
+        figures.at_most("peak memory", peak / 1e6, 300, "{:,.0f} MB"),
         *(
             Figure(f"least fill of a full page of {side}²", "≥ 90%", fill >= 0.9, f"{fill:.1%}")
             for side, fill in fills.items()

@@ -114,7 +114,7 @@ class Shaper:
         uharfbuzz.shape(self.font, buffer, dict.fromkeys(["liga", "calt", "ccmp", "locl"], False))
         positions = buffer.glyph_positions
         starts = np.cumsum([0, *(each.x_advance for each in positions)])
-        return (starts + [*(each.x_offset for each in positions), 0]) / self.em
+        return np.add(starts, [*(each.x_offset for each in positions), 0]) / self.em
 
 
 def box_font(letters="ABCD", family="Boxes"):

@@ -156,8 +156,8 @@ def test_axes(nearfield, shared_data):
 
 
 def test_icons(nearfield, tmp_path):
-    bar = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 30 20"><rect width="10" height="5"/></svg>'
-    (tmp_path / "bar.svg").write_text(bar)
+    page = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 30 20">'
+    (tmp_path / "bar.svg").write_text(page + '<rect width="10" height="5"/></svg>')
     paw = ROOT / "examples" / "paw.svg"
     atlas = make(nearfield, DEJAVU, "bar.svg", f"{paw}?code=E000", "--chars", "A\ue001")
     assert [glyph.get("name") for glyph in atlas.glyphs.values()] == [None, "paw", "bar"]

@@ -185,7 +185,8 @@ def test_the_size_grows_to_fill_fixed_dimensions(nearfield):
 def test_variants_glyph_numbers_and_csv(nearfield, tmp_path):
     generate(
         nearfield,
-        "-chars \"'A'\" -fontname big -fontscale 2 -and -fontscale 1 -glyphs '36 57' -size 32 -csv z.csv",
+        "-chars \"'A'\" -fontname big -fontscale 2 -and -fontscale 1 -glyphs '36 57' "
+        "-size 32 -csv z.csv",
     )
     big, small = (Atlas(tmp_path / "y.json", variant=i) for i in range(2))
     assert [each.get("name") for each in big.document["variants"]] == ["big", None]
