@@ -142,6 +142,19 @@ static inline double nf_box_radius(const nf_box *box)
                              (nf_point){{box->max[0], box->max[1], box->max[2]}});
 }
 
+/// One of a sequence of points that spread evenly through a box: Roberts's R2 if it is flat, or R3.
+static inline nf_point nf_box_scatter(const nf_box *box, int index)
+{
+    static const double strides[2][3] = {{0.7548776662, 0.5698402910, 0},
+                                         {0.8191725134, 0.6710436067, 0.5497004779}};
+    nf_point point;
+    for (int axis = 0; axis < 3; axis++) {
+        double turns = index * strides[nf_box_dimension(box) - 2][axis];
+        point.at[axis] = box->min[axis] + (turns - floor(turns)) * nf_box_side(box, axis);
+    }
+    return point;
+}
+
 /// Halves a box across its longest axis: `box` becomes the lower half, and the upper is returned.
 static inline nf_box nf_box_split(nf_box *box)
 {

@@ -65,6 +65,12 @@ typedef struct nf_block {
     size_t row_stride, slice_stride; ///< In floats.
 } nf_block;
 
+/// One of the shapes that a field is the union of. The field has `scale` times its values.
+typedef struct nf_member {
+    const nf_field *field;
+    float scale;
+} nf_member;
+
 typedef struct nf_field_methods {
     bool (*sample)(const nf_field *field, nf_batch batch, nf_arena *scratch);
     /// Optional, if `is_distance`: a quicker `sample`, for points that are known to be outside.
@@ -101,6 +107,10 @@ typedef struct nf_field_methods {
     /// is quicker for many small batches.
     int (*steps)(const nf_field *field, bool of_attribute);
     bool (*sample_columns)(const nf_field *field, const nf_columns *points, nf_arena *scratch);
+    /// Optional, for a union: the steepest of the members that seem to change faster than a point
+    /// moves in `box`, up to NF_MOST_PARTS. They live in `scratch`, and are valid far around it.
+    bool (*steep_members)(const nf_field *field, const nf_box *box, nf_member *members, int *count,
+                          nf_arena *scratch);
     void (*destroy)(nf_field *field);
 } nf_field_methods;
 

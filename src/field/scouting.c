@@ -29,17 +29,13 @@ typedef struct scouting {
 
 static void scatter(scouting *work)
 {
-    static const double strides[3] = {0.8191725134, 0.6710436067, 0.5497004779}; // Roberts's R3.
-    nf_point centre = nf_box_centre(work->box);
-    double radius = nf_box_radius(work->box);
-    for (int i = 0; i < NF_SCOUTS; i++) {
-        for (int axis = 0; axis < 3; axis++) {
-            double turns = (i + 0.5) * strides[axis];
-            double side = nf_box_side(work->box, axis) + (i % 2 ? radius : 0);
-            work->starts[i].at[axis] = centre.at[axis] + (turns - floor(turns) - 0.5) * side;
-        }
-        work->places[i] = work->starts[i];
+    nf_box wide = *work->box;
+    for (int axis = 0; axis < 3; axis++) {
+        wide.min[axis] -= nf_box_radius(work->box) / 2;
+        wide.max[axis] += nf_box_radius(work->box) / 2;
     }
+    for (int i = 0; i < NF_SCOUTS; i++)
+        work->places[i] = work->starts[i] = nf_box_scatter(i % 2 ? &wide : work->box, i);
     work->walking = NF_SCOUTS;
 }
 
@@ -131,7 +127,7 @@ static void judge(scouting *work, nf_scouting *found)
     found->stride = worst > 1 + SLOPE_SLACK ? 0.9 / worst : nf_max(0.25 / worst, 1);
 }
 
-bool nf_scout(const nf_field *field, const nf_box *box, nf_scouting *found, nf_arena *scratch)
+static bool scout(const nf_field *field, const nf_box *box, nf_scouting *found, nf_arena *scratch)
 {
     nf_arena_mark mark = scratch->top;
     scouting *work = nf_arena_take(scratch, 1, sizeof *work);
@@ -156,6 +152,28 @@ bool nf_scout(const nf_field *field, const nf_box *box, nf_scouting *found, nf_a
     }
     if (found->count > OUTLIERS)
         judge(work, found);
+    scratch->top = mark;
+    return true;
+}
+
+bool nf_scout(const nf_field *field, const nf_box *box, nf_scouting *found, nf_arena *scratch)
+{
+    if (!scout(field, box, found, scratch))
+        return false;
+    if (!field->methods->steep_members)
+        return true;
+    nf_arena_mark mark = scratch->top;
+    nf_scouting *own = nf_arena_take(scratch, 1, sizeof *own);
+    nf_member members[NF_MOST_PARTS];
+    int count;
+    if (!own || !field->methods->steep_members(field, box, members, &count, scratch))
+        return false;
+    for (int i = 0; i < count; i++) {
+        if (!scout(members[i].field, box, own, scratch))
+            return false;
+        double stride = nf_max(own->stride / members[i].scale, found->gain / MOST_OVERESTIMATE);
+        found->stride = nf_min(found->stride, stride);
+    }
     scratch->top = mark;
     return true;
 }

@@ -48,21 +48,13 @@ static bool enclose(finder *work, const nf_tape *tape, double reach, nf_box *box
 /// The box around those of some evenly scattered points in `region` that are inside the shape.
 static bool probe(finder *work, const nf_box *region, nf_box *inside)
 {
-    // Roberts's low-discrepancy sequences, R2 and R3.
-    static const double strides[2][3] = {{0.7548776662, 0.5698402910, 0},
-                                         {0.8191725134, 0.6710436067, 0.5497004779}};
     nf_arena_mark mark = work->scratch.top;
     nf_point *points = nf_arena_take(&work->scratch, PROBES, sizeof *points);
     float *distances = nf_arena_take(&work->scratch, PROBES, sizeof *distances);
     if (!points || !distances)
         return false;
-    for (int i = 0; i < PROBES; i++) {
-        for (int axis = 0; axis < 3; axis++) {
-            double turns = i * strides[work->dimension - 2][axis];
-            points[i].at[axis] =
-                region->min[axis] + (turns - floor(turns)) * nf_box_side(region, axis);
-        }
-    }
+    for (int i = 0; i < PROBES; i++)
+        points[i] = nf_box_scatter(region, i);
     if (!nf_field_sample(&work->formula->view.field, (nf_batch){points, PROBES, distances, NULL},
                          &work->scratch))
         return false;

@@ -31,7 +31,8 @@ NF_INLINE const float *nf_rows_at(nf_rows rows, size_t index)
 typedef struct nf_run {
     nf_rows points[3];
     int rows;
-    int spare; ///< The points at the end of the last row whose results are not wanted.
+    nf_rows *contents; ///< If not NULL, gets what each register holds at the end.
+    int spare;         ///< The points at the end of the last row whose results are not wanted.
 } nf_run;
 
 /// The tape needs registers. The results live in `scratch`.

@@ -115,6 +115,34 @@ static bool restrict_to_each(const nf_field *field, const nf_box *boxes, int cou
     return true;
 }
 
+static bool steep_members(const nf_field *field, const nf_box *box, nf_member *members, int *count,
+                          nf_arena *scratch)
+{
+    const nf_formula_view *all = view_of(field);
+    nf_steep_step found[NF_MOST_PARTS];
+    nf_arena_mark mark = scratch->top;
+    if (!NF_PICK(all->whole->isa, nf_tape_find_steep)(&all->distance.tape, box, found, count,
+                                                      scratch))
+        return false;
+    scratch->top = mark;
+    // Restricting a member drops the steps of all the others.
+    nf_box around = *box;
+    for (int axis = 0; axis < 3; axis++) {
+        around.min[axis] -= 16 * nf_box_radius(box);
+        around.max[axis] += 16 * nf_box_radius(box);
+    }
+    for (int i = 0; i < *count; i++) {
+        nf_formula_view view = *all;
+        view.distance.tape.results[0] = found[i].step;
+        view.distance.tape.has_choices = true;
+        members[i] =
+            (nf_member){restrict_to(&view.field, &around, NF_NEED_VALUES, scratch), found[i].scale};
+        if (!members[i].field)
+            return false;
+    }
+    return true;
+}
+
 static void destroy(nf_field *field)
 {
     nf_formula *formula = (nf_formula *)field;
@@ -126,7 +154,8 @@ static void destroy(nf_field *field)
 #define METHODS                                                                                    \
     .sample = sample, .sample_attribute = sample_attribute, .fill = fill, .bound = bound,          \
     .restrict_to = restrict_to, .restrict_attribute = restrict_attribute,                          \
-    .steps = count_own_steps, .sample_columns = sample_columns, .destroy = destroy
+    .steps = count_own_steps, .sample_columns = sample_columns, .steep_members = steep_members,    \
+    .destroy = destroy
 
 static const nf_field_methods short_methods = {METHODS};
 static const nf_field_methods long_methods = {METHODS, .restrict_to_each = restrict_to_each};

@@ -117,6 +117,16 @@ NF_DECLARE_KERNEL(bool, nf_tape_restrict, nf_banded_tape *source, const nf_box *
 NF_DECLARE_KERNEL(bool, nf_tape_restrict_each, const nf_banded_tape *source, const nf_box *boxes,
                   int count, nf_tape *parts, nf_arena *scratch);
 
+/// A step that is a member of the union that a tape gives, which has `scale` times its value.
+typedef struct nf_steep_step {
+    nf_operand step;
+    float scale, slope;
+} nf_steep_step;
+
+/// Finds up to NF_MOST_PARTS members whose scaled slope is above 1 at some probe in `box`.
+NF_DECLARE_KERNEL(bool, nf_tape_find_steep, const nf_tape *tape, const nf_box *box,
+                  nf_steep_step *found, int *count, nf_arena *scratch);
+
 /// Shrinks `box` around the points in it where the tape may be 0 or less, or to NF_EMPTY_BOX.
 NF_DECLARE_KERNEL(bool, nf_tape_enclose, const nf_tape *tape, int dimension, nf_box *box,
                   nf_arena *scratch);

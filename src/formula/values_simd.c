@@ -166,6 +166,9 @@ bool NF_KERNEL(nf_run_values)(const nf_tape *tape, const nf_run *run, nf_rows re
         state.contents[own] = result;
     }
 
+    if (run->contents)
+        memcpy(run->contents, state.contents, (size_t)tape->register_count * sizeof(nf_rows));
+
     // The memory of the first registers is unused, since the points lie elsewhere.
     for (int i = 0; i < tape->result_count; i++) {
         nf_operand result = tape->results[i];

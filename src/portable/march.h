@@ -1,7 +1,7 @@
 // The steps of sphere tracing (Hart, 1996), with soft shadows and occlusion after Inigo Quilez.
 // None of them reads the field: each says where to read it, or takes the value found there.
 
-#define NF_SHADOW_STEPS 96
+#define NF_SHADOW_STEPS 144
 #define NF_NORMAL_TAPS 4
 #define NF_OCCLUSION_TAPS 5
 

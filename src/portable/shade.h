@@ -93,7 +93,7 @@ NF_INLINE lanes nf_floor_depth(lanes drop, lanes rise)
 /// The floor is clear but for its shade, which is this colour and covers this much.
 NF_INLINE lanes3 nf_floor_color(NF_NOTHING)
 {
-    return lanes3_splat(0.01f, 0.02f, 0.05f);
+    return lanes3_splat(0.0f, 0.001f, 0.004f);
 }
 
 NF_INLINE lanes nf_floor_cover(nf_seen hit)

@@ -72,19 +72,19 @@ static bool make_sketch(nf_marcher *marcher, const nf_view *view, const nf_host 
            nf_parallel_for(host, NF_UNREPORTED, blocks, sketch_block, &work, store->error);
 }
 
-static bool draw_at_benches(nf_marcher *marcher, nf_tracer tracer, const nf_view *view,
-                            uint8_t *pixels, float *depths, const nf_host *host, nf_arena *store)
+static bool draw_at_workspaces(nf_marcher *marcher, nf_tracer tracer, const nf_view *view,
+                               uint8_t *pixels, float *depths, const nf_host *host, nf_arena *store)
 {
     nf_host fixed = *host;
     fixed.threads = nf_host_threads(host);
-    marcher->benches = nf_arena_take(store, (size_t)fixed.threads, sizeof(nf_bench));
-    if (!marcher->benches)
+    marcher->workspaces = nf_arena_take(store, (size_t)fixed.threads, sizeof(nf_workspace));
+    if (!marcher->workspaces)
         return false;
     for (int i = 0; i < fixed.threads; i++)
-        marcher->benches[i] = (nf_bench){.store = {.allocator = host->allocator}};
+        marcher->workspaces[i] = (nf_workspace){.store = {.allocator = host->allocator}};
     bool done = nf_draw_rays(view, tracer, pixels, depths, &fixed, store->error);
     for (int i = 0; i < fixed.threads; i++)
-        nf_arena_clear(&marcher->benches[i].store);
+        nf_arena_clear(&marcher->workspaces[i].store);
     return done;
 }
 
@@ -100,7 +100,7 @@ bool nf_draw_marched(const nf_field *field, const nf_view *view, uint8_t *pixels
     nf_tracer tracer = {NF_PICK(isa, nf_march), &marcher};
     nf_arena store = {.allocator = host->allocator, .error = error};
     bool done = nf_field_steps(field, false) > 0
-                    ? draw_at_benches(&marcher, tracer, view, pixels, depths, host, &store)
+                    ? draw_at_workspaces(&marcher, tracer, view, pixels, depths, host, &store)
                     : make_sketch(&marcher, view, host, &store) &&
                           nf_draw_rays(view, tracer, pixels, depths, host, error);
     nf_arena_clear(&store);

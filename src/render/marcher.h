@@ -15,16 +15,16 @@ typedef struct nf_sketch {
 } nf_sketch;
 
 /// What one thread keeps from block to block.
-typedef struct nf_bench {
+typedef struct nf_workspace {
     _Atomic(const nf_arena *) owner; ///< The scratch memory of the thread that has taken it.
     nf_arena store;
     void *kept; ///< In `store`, or NULL.
-} nf_bench;
+} nf_workspace;
 
 typedef struct nf_marcher {
     /// One for each thread, if the field has steps. Its values are then the same to the last bit
     /// however it is restricted, so it does not matter which blocks a thread has drawn before.
-    nf_bench *benches;
+    nf_workspace *workspaces;
     const nf_field *field;
     nf_point origin; ///< What the marcher's floats are measured from.
     nf_sketch sketch;

@@ -146,27 +146,27 @@ static marching_tile *set_up(const nf_marcher *marcher, const nf_view *view, nf_
     return work;
 }
 
-/// There are as many benches as threads, and each thread has its own scratch memory.
-static nf_bench *take_bench(nf_bench *bench, const nf_arena *scratch)
+/// There are as many workspaces as threads, and each thread has its own scratch memory.
+static nf_workspace *take_workspace(nf_workspace *workspace, const nf_arena *scratch)
 {
-    for (;; bench++) {
+    for (;; workspace++) {
         const nf_arena *owner = NULL;
-        if (atomic_compare_exchange_strong(&bench->owner, &owner, scratch) || owner == scratch)
-            return bench;
+        if (atomic_compare_exchange_strong(&workspace->owner, &owner, scratch) || owner == scratch)
+            return workspace;
     }
 }
 
 static marching_tile *resume(const nf_marcher *marcher, const nf_view *view, nf_arena *scratch)
 {
-    if (!marcher->benches)
+    if (!marcher->workspaces)
         return set_up(marcher, view, scratch);
-    nf_bench *bench = take_bench(marcher->benches, scratch);
-    bench->store.error = scratch->error;
-    if (!bench->kept || nf_arena_used(&bench->store) > MOST_KEPT_BYTES) {
-        bench->store.top = (nf_arena_mark){0};
-        bench->kept = set_up(marcher, view, &bench->store);
+    nf_workspace *workspace = take_workspace(marcher->workspaces, scratch);
+    workspace->store.error = scratch->error;
+    if (!workspace->kept || nf_arena_used(&workspace->store) > MOST_KEPT_BYTES) {
+        workspace->store.top = (nf_arena_mark){0};
+        workspace->kept = set_up(marcher, view, &workspace->store);
     }
-    return bench->kept;
+    return workspace->kept;
 }
 
 bool NF_KERNEL(nf_march)(void *data, const nf_view *view, nf_rays *rays, nf_arena *scratch)

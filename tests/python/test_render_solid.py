@@ -103,6 +103,7 @@ def test_a_sphere_is_whole_however_its_distance_is_misjudged(nearfield, formula)
         "sd_box(op_twist(p, 7.0), vec3(0.6, 1.0, 0.03))",
         "min(p.y + 1.0, sd_box(op_twist(p, 7.0), vec3(0.6, 1.0, 0.03)))",
         "min(sd_sphere(p - vec3(1, 0, -1), 1.0), op_onion(sd_sphere(8.0 * p, 3.0), 0.03))",
+        "0.8 * min(sd_box(p + 1.0, vec3(0.8)), sd_torus(25.0 * (p - 0.1).xzy, 7.0, 1.0))",
     ],
 )
 def test_an_overestimate_leaves_no_holes(nearfield, formula):
