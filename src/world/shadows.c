@@ -32,7 +32,7 @@ static bool set_lamp(nf_lighting *lighting, const nf_shadow_options *options, nf
 static bool set_sun(nf_lighting *lighting, const nf_shadow_options *options, nf_error *error)
 {
     double length = nf_point_distance(lighting->light, (nf_point){{0}});
-    if (!isnormal(length))
+    if (!nf_is_divisor(length))
         return NF_FAIL(error, NF_ERROR_ARGUMENT, "the sun's direction must be finite and not 0");
     if (!(options->size >= 0 && options->size <= NF_MAX_SUN_SIZE))
         return NF_FAIL(error, NF_ERROR_ARGUMENT, "the sun's size is from 0 to %d degrees, not %g",
@@ -75,7 +75,7 @@ static bool check_receivers(const nf_receivers *receivers, nf_error *error)
     if (!receivers->positions == !receivers->depths)
         return NF_FAIL(error, NF_ERROR_ARGUMENT, "give either positions or depths");
     const double *w = receivers->unproject[3];
-    if (receivers->depths && !isnormal(fabs(w[0]) + fabs(w[1]) + fabs(w[2]) + fabs(w[3])))
+    if (receivers->depths && !nf_is_divisor(fabs(w[0]) + fabs(w[1]) + fabs(w[2]) + fabs(w[3])))
         return NF_FAIL(error, NF_ERROR_ARGUMENT,
                        "depths need `unproject`, the inverse of projection * view");
     if (!nf_within_world(receivers->eye))

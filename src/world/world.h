@@ -5,6 +5,7 @@
 #include "field/bricks.h"
 #include "world/tree.h"
 
+#include <float.h>
 #include <nearfield/world.h>
 
 /// The boxes of the latest changes that a world remembers, for clipmaps. A move makes two.
@@ -112,6 +113,12 @@ static inline nf_point nf_world_origin(const nf_world *world, const double point
     for (int axis = 0; axis < 3; axis++)
         origin.at[axis] = world->grain * rint(point[axis] * (1 / world->grain));
     return origin;
+}
+
+/// Whether a size can be divided by. False for NaN too.
+static inline bool nf_is_divisor(double size)
+{
+    return size >= DBL_MIN && size <= DBL_MAX;
 }
 
 static inline bool nf_within_world(const double point[3])

@@ -161,6 +161,22 @@ static void loading_survives_each_failed_allocation(void **state)
     }
 }
 
+static void a_failed_export_leaves_nothing(void **state)
+{
+    (void)state;
+    nf_field *field = nf_load(STORED_FILES "/world.nfw", NULL, NULL);
+    for (int allowed = 0; allowed < 5; allowed++) { // Each of the five files allocates.
+        ledger books = {allowed, 0};
+        nf_host host = {.allocator = {allocate, release, &books}};
+        nf_error error;
+        assert_false(nf_world_export(nf_field_world(field), "gpu", &host, &error));
+        assert_int_equal(error.status, NF_ERROR_MEMORY);
+        assert_int_equal(books.live, 0);
+        assert_int_equal(count_files(), 0);
+    }
+    nf_field_free(field);
+}
+
 static void note_progress(void *user, double fraction)
 {
     double *last = user;
@@ -188,6 +204,7 @@ int main(void)
         FOLDER_TEST(packing_survives_failed_allocations),
         FOLDER_TEST(packing_can_be_cancelled),
         cmocka_unit_test(loading_survives_each_failed_allocation),
+        FOLDER_TEST(a_failed_export_leaves_nothing),
         FOLDER_TEST(progress_rises_to_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
