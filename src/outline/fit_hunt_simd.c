@@ -89,8 +89,9 @@ static bool measure_depths(nf_fitting *work, uint32_t cell)
         lanes depth = distance_to_found(canvas, count, point);
         // At a cusp an edge can give the wrong side. A texel's is surer, if no edge can lie
         // between.
-        lanes clear = lanes_abs(depth) * 0.98f + lanes_abs(nearest) * (1 / canvas->texel);
-        lane_mask sure = lanes_less(lanes2_dot(way, way), clear * clear);
+        lanes clear = lanes_abs(depth) * 0.9f + lanes_abs(nearest) * (1 / canvas->texel);
+        lane_mask sure = lanes_less(lanes2_dot(way, way), clear * clear) |
+                         lanes_less(lanes_splat(0.99f * REACH), lanes_abs(depth));
         lanes_store(depths, lanes_with_sign(lanes_abs(depth), lanes_select(sure, nearest, depth)));
     }
     work->cells[cell].depths = (uint16_t)work->depths.count;
