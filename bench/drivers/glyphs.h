@@ -27,6 +27,7 @@ typedef struct glyph_job {
 void *glyph_baker_open(const glyph_job *job, FT_Face face);
 
 /// Bakes `job->glyphs[index]` into `tile->texels`, and sets the tile's size, channels and corner.
-void glyph_baker_bake(void *baker, size_t index, judged_tile *tile);
+/// `data` is the baker.
+void glyph_baker_bake(void *data, size_t index, judged_tile *tile);
 
 #endif

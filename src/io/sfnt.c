@@ -134,10 +134,12 @@ static bool unpack(nf_sfnt *sfnt, const freetype *library, FT_Library session, i
          library->FT_New_Memory_Face(session, sfnt->bytes, (FT_Long)sfnt->size, face, &opened)) ||
         library->FT_Load_Sfnt_Table(opened, 0, 0, NULL, &size))
         return fail_as_damaged(error);
-    sfnt->bytes = sfnt->unpacked = nf_allocate(allocator, size, 1, error);
+    if (!(sfnt->unpacked = nf_allocate(allocator, size, 1, error)))
+        return false;
+    sfnt->bytes = sfnt->unpacked;
     sfnt->size = size;
-    return sfnt->unpacked && (!library->FT_Load_Sfnt_Table(opened, 0, 0, sfnt->unpacked, &size) ||
-                              fail_as_damaged(error));
+    return !library->FT_Load_Sfnt_Table(opened, 0, 0, sfnt->unpacked, &size) ||
+           fail_as_damaged(error);
 }
 
 static bool unpack_with_freetype(nf_sfnt *sfnt, int face, const nf_allocator *allocator,

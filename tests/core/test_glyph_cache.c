@@ -55,11 +55,12 @@ typedef struct fixture {
 /// Tiles from SMALL on are 32 texels square.
 static fixture start(int width, int height, nf_allocator allocator)
 {
+    static const nf_glyph_cache_info none;
     fixture made = {.font = make_font()};
     nf_glyph_cache_options options = {.style = {NF_SDF, EM, RANGE, true}, .size = {width, height}};
     options.host.allocator = allocator;
     made.cache = nf_glyph_cache_create((const nf_font *[]){made.font}, 1, &options, NULL);
-    made.info = made.cache ? nf_glyph_cache_describe(made.cache) : NULL;
+    made.info = made.cache ? nf_glyph_cache_describe(made.cache) : &none;
     return made;
 }
 

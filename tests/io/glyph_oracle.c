@@ -65,7 +65,7 @@ typedef struct picture {
 static float *widen(const judged_tile *tile)
 {
     int width = tile->size[0] * ZOOM;
-    float *wide = malloc(sizeof *wide * 3 * (size_t)(width * tile->size[1]));
+    float *wide = calloc(3 * (size_t)(width * tile->size[1]), sizeof *wide);
     for (int row = 0; row < 3 * tile->size[1]; row++) {
         const unsigned char *from = tile->texels +
                                     (ptrdiff_t)row / 3 * tile->size[0] * tile->channels +
