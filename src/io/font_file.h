@@ -22,7 +22,6 @@
     X(hb_blob_create_or_fail)                                                                      \
     X(hb_blob_destroy)                                                                             \
     X(hb_blob_get_data)                                                                            \
-    X(hb_blob_get_length)                                                                          \
     X(hb_buffer_add_utf8)                                                                          \
     X(hb_buffer_add_utf32)                                                                         \
     X(hb_buffer_allocation_successful)                                                             \
@@ -31,7 +30,6 @@
     X(hb_buffer_destroy)                                                                           \
     X(hb_buffer_get_glyph_infos)                                                                   \
     X(hb_buffer_get_glyph_positions)                                                               \
-    X(hb_buffer_guess_segment_properties)                                                          \
     X(hb_buffer_set_direction)                                                                     \
     X(hb_buffer_set_language)                                                                      \
     X(hb_buffer_set_script)                                                                        \

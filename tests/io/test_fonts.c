@@ -94,6 +94,8 @@ static void put_number(char *to, size_t value)
 /// With its tables stored as they are, which WOFF allows.
 static file_bytes wrap_as_woff(file_bytes plain)
 {
+    if (!plain.data)
+        abort();
     size_t tables = nf_read_unsigned(plain.data + 4, 2, true), unpacked = 12 + 16 * tables;
     file_bytes woff = {calloc(plain.size + 4096, 1), 44 + 20 * tables};
     for (size_t i = 0; i < tables; i++) {

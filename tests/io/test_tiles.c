@@ -80,7 +80,9 @@ static void a_cache_keeps_to_its_budget_and_draws_as_an_atlas(void **state)
     assert_true(report.evictions > 0);
     assert_int_equal(report.unlike_atlas, 0);
     assert_int_equal(report.hit_allocations, 0);
+#ifndef __SANITIZE_ADDRESS__ // Under it, arenas take a chunk for each request.
     assert_in_range(report.peak_bytes, 3 << 20, 4 << 20);
+#endif
     nf_font_free(font);
 }
 
