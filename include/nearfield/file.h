@@ -48,6 +48,9 @@ typedef struct nf_load_options {
     /// Optional. Told, with the host's `user`, of each other file that is read: what a formula
     /// includes or samples, and a mesh's buffers, material libraries and textures.
     void (*on_file)(void *user, const char *path);
+    /// Optional. Told likewise of each place where a material library or a texture is looked for,
+    /// be it there or not. Several threads may call it at once.
+    void (*on_search)(void *user, const char *path);
 
     nf_host host;
 } nf_load_options;
