@@ -200,7 +200,7 @@ static void mark_edges(const nf_picture_block *block, uint8_t *marks)
     int width = block->size[0];
     for (int y = 1; y < block->size[1] - 1; y++) {
         const uint8_t *row = (const uint8_t *)(block->pixels + y * NF_PICTURE_BLOCK);
-        uint32_t differences[NF_PICTURE_BLOCK];
+        uint32_t differences[NF_PICTURE_BLOCK] = {0};
         for (int i = 4; i < 4 * (width - 1); i++)
             ((uint8_t *)differences)[i] = (abs(row[i] - row[i - 4]) > EDGE_CONTRAST) |
                                           (abs(row[i] - row[i + 4]) > EDGE_CONTRAST) |
