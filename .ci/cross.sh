@@ -42,3 +42,21 @@ with_wine() (
     wine wineboot &>/dev/null
     "$@"
 )
+
+# Debian has no format libraries for Windows to link with, but their headers will do for compiling.
+compile_for_windows() {
+    need_build_packages
+    local headers=build/ci/windows-x86_64/headers name folders
+    mkdir -p "$headers"
+    for name in assimp CL gif_lib.h jansson{,_config}.h j{error,morecfg,peglib}.h libdeflate.h \
+        z{conf,lib,std,std_errors}.h "$(cc -print-multiarch)/jconfig.h"; do
+        ln -sf "/usr/include/$name" "$headers"
+    done
+    read -ra folders < <(pkg-config --cflags-only-I libpng OpenEXR freetype2 harfbuzz fribidi |
+        sed 's/-I/-isystem/g')
+    # The headers of GLib, for SVG, and of iconv, for charsets, suit only Linux.
+    printf '%s\n' src/{gpu,io,cli}/*.c src/{io,cli}/platform/windows.c |
+        grep -vE '/(svg|charset_file)' |
+        xargs -n 20 -P "$JOBS" x86_64-w64-mingw32-gcc -std=gnu17 -fsyntax-only -Wall -Wextra \
+            -Werror -Iinclude -Isrc -isystem "$headers" "${folders[@]}"
+}

@@ -4,6 +4,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
 add_subdirectory(core)
+add_subdirectory(platform)
 if(NOT NEARFIELD_CORE_ONLY)
   add_subdirectory(io)
   if(NEARFIELD_OPENCL_INCLUDE)

@@ -6,7 +6,11 @@
 
 #include <stdio.h>
 
+#ifdef __MINGW_PRINTF_FORMAT // There, plain `printf` means the old one that lacks %zu.
+#define PRINTF_LIKE(text, first) __attribute__((format(__MINGW_PRINTF_FORMAT, text, first)))
+#else
 #define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
+#endif
 
 /// Room for any path that the system opens, and a suffix.
 enum { PATH_BYTES = 4200 };

@@ -2,9 +2,10 @@
 #ifndef NF_TESTS_LEDGER_H
 #define NF_TESTS_LEDGER_H
 
+#include "base/platform.h"
+
 #include <stdatomic.h>
 #include <stdbool.h>
-#include <stdlib.h>
 
 /// Counts down to one failure, of an allocation or of a poll for cancelling.
 typedef struct ledger {
@@ -15,17 +16,15 @@ typedef struct ledger {
 static inline void *ledger_allocate(void *user, size_t size, size_t alignment)
 {
     ledger *book = user;
-    void *memory = NULL;
-    if (book->until_failure-- == 0 || posix_memalign(&memory, alignment, size) != 0)
-        return NULL;
-    book->live++;
+    void *memory = book->until_failure-- == 0 ? NULL : nf_system_allocate(size, alignment);
+    book->live += memory != NULL;
     return memory;
 }
 
 static inline void ledger_release(void *user, void *memory)
 {
     ((ledger *)user)->live--;
-    free(memory);
+    nf_system_release(memory);
 }
 
 static inline bool ledger_cancelled(void *user)

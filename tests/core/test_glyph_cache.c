@@ -1,4 +1,5 @@
 // The glyph cache, on a font of rectangles whose sizes follow from their numbers.
+#include "base/platform.h"
 #include "support.h"
 
 // In texels:
@@ -194,13 +195,13 @@ static void mixed_sizes_never_clog_it(void **state)
 static void *allocate_until(void *user, size_t size, size_t alignment)
 {
     int *allowed = user;
-    return (*allowed)-- == 0 ? NULL : aligned_alloc(alignment, (size / alignment + 1) * alignment);
+    return (*allowed)-- == 0 ? NULL : nf_system_allocate(size, alignment);
 }
 
 static void release(void *user, void *memory)
 {
     (void)user;
-    free(memory);
+    nf_system_release(memory);
 }
 
 static void each_allocation_may_fail_and_a_hit_needs_none(void **state)

@@ -1,6 +1,7 @@
 // Building graphs and using them as fields.
 #include "graph_support.h"
 
+#include "base/platform.h"
 #include "formula/formula.h"
 
 /// Frees the graph.
@@ -279,13 +280,13 @@ static void *allocate_rationed(void *user, size_t size, size_t alignment)
     if (memory->left-- == 0)
         return NULL;
     memory->live++;
-    return aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
+    return nf_system_allocate(size, alignment);
 }
 
 static void release_rationed(void *user, void *block)
 {
     ((rationed *)user)->live--;
-    free(block);
+    nf_system_release(block);
 }
 
 static void any_allocation_may_fail(void **state)

@@ -1,4 +1,5 @@
 // Formula text and the library through the C API, with no files.
+#include "base/platform.h"
 #include "support.h"
 
 #include <stdio.h>
@@ -29,13 +30,13 @@ static void *allocate(void *user, size_t size, size_t alignment)
     if (state->left-- == 0)
         return NULL;
     state->held++;
-    return aligned_alloc(alignment, (size / alignment + 1) * alignment);
+    return nf_system_allocate(size, alignment);
 }
 
 static void release(void *user, void *block)
 {
     ((memory *)user)->held--;
-    free(block);
+    nf_system_release(block);
 }
 
 static char *read_common(void *user, const char *path, size_t *length, nf_error *error)

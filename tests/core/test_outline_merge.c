@@ -1,4 +1,5 @@
 // Merging and distance, against fine polylines and known shapes.
+#include "base/platform.h"
 #include "drawing.h"
 
 enum { PARTS = 3, POINTS = 60 };
@@ -255,13 +256,13 @@ static void *allocate_within(void *user, size_t size, size_t alignment)
     if (memory->left-- <= 0)
         return NULL;
     memory->held++;
-    return aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
+    return nf_system_allocate(size, alignment);
 }
 
 static void release_within(void *user, void *block)
 {
     ((budget *)user)->held--;
-    free(block);
+    nf_system_release(block);
 }
 
 static void running_out_of_memory_leaks_nothing(void **state)

@@ -1,6 +1,7 @@
 // The distance transform and the fields of images, against brute force.
 #include "support.h"
 
+#include "base/platform.h"
 #include "field/field.h"
 
 typedef struct mask {
@@ -226,14 +227,13 @@ static void pixels_fill_their_bounds(void **state)
 
 static void *allocate_until_spent(void *left, size_t size, size_t alignment)
 {
-    return --*(int *)left < 0 ? NULL
-                              : aligned_alloc(alignment, nf_groups(size, alignment) * alignment);
+    return --*(int *)left < 0 ? NULL : nf_system_allocate(size, alignment);
 }
 
 static void release(void *left, void *memory)
 {
     (void)left;
-    free(memory);
+    nf_system_release(memory);
 }
 
 static void every_allocation_may_fail(void **state)
