@@ -44,7 +44,9 @@ def blocks(*languages):
             if not match["excuse"] and (not languages or match["language"] in languages):
                 line = text.count("\n", 0, match.start()) + 1
                 body = re.sub(f"(?m)^{match['indent']}", "", match["text"])
-                found.append(Block(page.relative_to(ROOT).as_posix(), line, match["language"], body))
+                found.append(
+                    Block(page.relative_to(ROOT).as_posix(), line, match["language"], body)
+                )
     return found
 
 

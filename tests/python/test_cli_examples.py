@@ -1,16 +1,13 @@
-"""The examples in the help, in docs/commands.md and in examples/ all work."""
+"""The examples in the help and in examples/ all work. test_docs.py runs those in the docs."""
 
 import re
 import shlex
-import shutil
 import subprocess
 
-import numpy as np
 import pytest
 import trimesh
-from atlas_support import DEJAVU
 from cli_support import KNOT, ROOT, mesh_distance
-from PIL import Image
+from doc_blocks import add_props
 
 MANUAL = ROOT / "docs" / "commands.md"
 
@@ -21,17 +18,9 @@ def all_help(nearfield):
     return "".join(nearfield(command, "--help").stdout for command in commands)
 
 
-@pytest.mark.parametrize("source", ["help", "commands.md", "images.md", "../README.md"])
-def test_example_commands_run(nearfield, tmp_path, source):
-    shutil.copy(KNOT, tmp_path)
-    shutil.copy(DEJAVU, tmp_path)
-    (tmp_path / "strings.csv").write_text("start,Start,Démarrer\n")
-    (tmp_path / "examples").symlink_to(KNOT.parent)
-    for name in ("logo.png", "scan.jpg", "logo-sdf-old.png"):
-        Image.radial_gradient("L").save(tmp_path / name)
-    np.save(tmp_path / "p.npy", np.zeros((2, 3)))
-    text = all_help(nearfield) if source == "help" else (MANUAL.parent / source).read_text()
-    lines = re.findall(r"^(?:  |\$ )nearfield (.*)", text, re.MULTILINE)
+def test_the_examples_in_the_help_run(nearfield):
+    add_props(nearfield)
+    lines = re.findall(r"^  nearfield (.*)", all_help(nearfield), re.MULTILINE)
     assert lines
     for line in lines:
         nearfield(*shlex.split(line))

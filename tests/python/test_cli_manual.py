@@ -13,16 +13,17 @@ COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
 _nearfield nearfield "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"
 printf '%s\\n' "${COMPREPLY[@]}"
 """
-# zsh completes only on a terminal. Tab lists the matches, and Ctrl-A lets the line be echoed.
+# zsh completes only on a terminal. Tab lists the matches, and then the prompt is drawn again.
 ZSH = """
 cp script _nearfield
 zmodload zsh/zpty
-zpty shell 'TERM=vt100 zsh -f -i'
-zpty -w shell 'PS1=; fpath=(. $fpath); autoload compinit; compinit -u -D; LISTMAX=999'
-zpty -w shell 'zstyle ":completion:*" verbose no; bindkey -e "^I" list-choices; echo BEGIN$?'
-zpty -r shell text '*BEGIN0*'
-zpty -w shell "$1"$'\\t\\C-aecho END$((1)) '
-zpty -r shell text '*END1*'
+zpty shell 'TERM=vt100 zsh -f -i +o alwayslastprompt'
+zpty -w shell 'fpath+=$PWD; autoload compinit; compinit -u -D; LISTMAX=999; PS1=PROMPT%?'
+zpty -r shell text '*PROMPT0*'
+zpty -w shell 'zstyle ":completion:*" verbose no; bindkey "^I" list-choices'
+zpty -r shell text '*PROMPT0*'
+zpty -w -n shell "$1"$'\\t'
+zpty -r shell text '*PROMPT0*'
 print -r -- $text
 """
 SCRIPTS = {

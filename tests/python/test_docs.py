@@ -94,7 +94,7 @@ def test_glsl(nearfield, tmp_path, block):
     if shader := completed(block, SHADER_PARTS):
         nearfield("pack", "level.glb", "-o", "level.nfw", "--export", "gpu")
         (tmp_path / "gpu" / "a.frag").write_text(f"#version 450\n{shader}")
-        run("glslangValidator", "gpu/a.frag", cwd=tmp_path)
+        run("glslangValidator", "-G", "--amb", "--aml", "gpu/a.frag", cwd=tmp_path)
     else:
         (tmp_path / "a.glsl").write_text(completed(block, FORMULA_PARTS) or block.text)
         nearfield("bake", "a.glsl", "-o", "a.npy", "--res", 16)
