@@ -43,7 +43,8 @@ static void *work(void *data)
         tile_verdict verdict = {0};
         self->judge(self->oracle, &tile, &verdict);
         add_verdict(&self->total, &verdict);
-        if (verdict.specks > 0 || verdict.deepest > 0.5 || verdict.distance_error > 0.05)
+        if (strstr(self->job->method, "sdf") &&
+            (verdict.specks > 0 || verdict.distance_error > 0.05))
             fprintf(stderr, "glyph %u: %zu specks, deepest %.2f, distance error %.3f\n", tile.glyph,
                     verdict.specks, verdict.deepest, verdict.distance_error);
     }

@@ -5,7 +5,7 @@
 /// It bakes every STEP-th code point from FIRST to LAST or, if LAST is 0, every STEP-th glyph of
 /// the font, at SIZE texels to the em and a range of 4. WEIGHT is 0 but for a variable font.
 /// The TASK `time` prints the glyphs, the seconds and the processor's seconds. The TASKs `picture`
-/// and `distance` print the glyphs and the fields of a tile_verdict, and name suspect glyphs on
+/// and `distance` print the glyphs and the fields of a tile_verdict, and name our faulty glyphs on
 /// standard error.
 #ifndef BENCH_GLYPHS_H
 #define BENCH_GLYPHS_H

@@ -41,7 +41,7 @@ typedef struct nf_fitting {
     float level;  ///< From one 8-bit value to the next.
     quad *texels; ///< Red, green and blue.
     nf_fit_cell *cells;
-    uint8_t *flags; ///< With a margin of a row and a cell at each end.
+    uint8_t *flags; ///< With a margin of a row and eight cells at each end.
     nf_list depths; ///< Of nf_fit_depths.
     nf_fit_rule *points;
     size_t point_count, playing; ///< Those in play come first.
@@ -80,6 +80,14 @@ NF_INLINE quad nf_fit_shortfall(const nf_fitting *work, const nf_fit_rule *guard
     quad values = nf_fit_filter(work, guard) * guard->side;
     return quad_where(values >= quad_median(values),
                       quad_max(guard->least - values, quad_splat(0)));
+}
+
+/// One flag of the eight cells from `first` on, each in its own byte.
+NF_INLINE uint64_t nf_fit_eight(const uint8_t *first, unsigned flag)
+{
+    uint64_t eight;
+    memcpy(&eight, first, sizeof eight);
+    return eight & flag * UINT64_C(0x0101010101010101);
 }
 
 /// Puts a cell in play, and the eight that share its texels.

@@ -113,9 +113,11 @@ static size_t take_changed(const fitting *work)
     uint32_t *cells = work->pending;
     size_t count = 0, kept = 0, width = (size_t)fit.canvas->size[0];
     for (size_t y = 0, rows = (size_t)fit.canvas->size[1] - 1; y < rows; y++) {
-        for (size_t cell = y * fit.stride, end = cell + width - 1; cell < end; cell++) {
-            cells[count] = (uint32_t)cell;
-            count += fit.flags[cell] & NF_FIT_CHANGED;
+        for (size_t i = y * fit.stride, end = i + width - 1; i < end; i += 8) {
+            for (uint64_t set = nf_fit_eight(fit.flags + i, NF_FIT_CHANGED); set; set &= set - 1) {
+                cells[count] = (uint32_t)(i + (size_t)__builtin_ctzll(set) / 8);
+                count += cells[count] < end;
+            }
         }
     }
     for (size_t i = 0; i < count; i++) {
@@ -197,7 +199,7 @@ static void remove_specks(fitting *work)
 
 static bool begin(fitting *work, const nf_canvas *canvas, float level, nf_arena *scratch)
 {
-    size_t count = canvas->stride * (size_t)canvas->size[1], margin = canvas->stride + 1;
+    size_t count = canvas->stride * (size_t)canvas->size[1], margin = canvas->stride + 8;
     nf_fitting *fit = &work->fit;
     *fit = (nf_fitting){.canvas = canvas,
                         .stride = canvas->stride,

@@ -111,17 +111,20 @@ static void enlist_points(nf_fitting *work)
 static bool list_movers(solving *work)
 {
     const nf_fitting *fit = &work->fit;
-    const int *size = fit->canvas->size;
-    size_t texels = fit->stride * (size_t)size[1], count = 0;
+    size_t texels = fit->stride * (size_t)fit->canvas->size[1], count = 0;
     work->tallies = nf_arena_take(fit->scratch, texels, sizeof *work->tallies);
     work->movers = nf_arena_take(fit->scratch, texels + 1, sizeof *work->movers);
     if (!work->tallies || !work->movers)
         return false;
-    for (size_t row = 0; row < texels; row += fit->stride) {
-        const uint8_t *above = fit->flags + row, *below = above - fit->stride;
-        for (int x = 0, width = size[0]; x < width; x++) {
-            work->movers[count].texel = (uint32_t)(row + (size_t)x);
-            count += ((above[x] | above[x - 1] | below[x] | below[x - 1]) & NF_FIT_IN_PLAY) != 0;
+    for (size_t i = 0; i < texels; i += 8) {
+        const uint8_t *above = fit->flags + i, *below = above - fit->stride;
+        uint64_t moves =
+            nf_fit_eight(above, NF_FIT_IN_PLAY) | nf_fit_eight(above - 1, NF_FIT_IN_PLAY) |
+            nf_fit_eight(below, NF_FIT_IN_PLAY) | nf_fit_eight(below - 1, NF_FIT_IN_PLAY);
+        for (; moves; moves &= moves - 1) {
+            size_t texel = i + (size_t)__builtin_ctzll(moves) / 8;
+            work->movers[count].texel = (uint32_t)texel;
+            count += texel < texels;
         }
     }
     for (size_t i = 0; i < count; i++) {
