@@ -74,6 +74,9 @@ typedef struct nf_shot_options {
     double sun_size;        ///< For a world: the sun's diameter in degrees, or NF_EFFECT_AUTO.
     double stride; ///< The share of the field's value that a ray steps. 0: measured from the field.
 
+    bool has_floor_level; ///< Without it, the floor is at the shape's lowest point.
+    double floor_level;   ///< Along the up axis.
+
     bool no_floor;  ///< Leave out the clear floor that catches the shadow of a bounded shape.
     bool no_sky;    ///< Use the paint's background in its place.
     bool will_turn; ///< Frame the subject from every side, for nf_view_turn.

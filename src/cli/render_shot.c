@@ -70,6 +70,14 @@ static bool read_occlusion(request *asked, argument given)
     return read_reach(given, &shot_of(asked, given)->occlusion_reach);
 }
 
+static bool read_floor(request *asked, argument given)
+{
+    nf_shot_options *shot = shot_of(asked, given);
+    shot->has_floor_level = true;
+    return scan_numbers(given.text, &shot->floor_level, 1) ||
+           refuse_value(given, "a height, such as 0");
+}
+
 static bool read_sun_size(request *asked, argument given)
 {
     double *size = &shot_of(asked, given)->sun_size;
@@ -90,6 +98,7 @@ const option shot_options[] = {
      read_shadow_reach, 0},
     {"--occlusion", NULL, "DISTANCE", "The size of hollows that darken, or 0 (1/13 of it)",
      read_occlusion, 0},
+    {"--floor", NULL, "HEIGHT", "Where the shadow falls (the shape's lowest point)", read_floor, 0},
     {"--no-floor", NULL, NULL, "Cast no shadow below the shape", NULL,
      offsetof(request, render.shot.no_floor)},
     {"--far", NULL, "DISTANCE", "Where rays end (well behind the shape)", read_far, 0},

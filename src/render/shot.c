@@ -298,6 +298,8 @@ static void choose_reaches(const nf_subject *subject, const nf_shot_options *ask
     for (int i = 0; i < subject->count; i++)
         shot->floor_level =
             nf_min(shot->floor_level, nf_dot(subject->outline[i], nf_point_of(shot->up)));
+    if (asked->has_floor_level)
+        shot->floor_level = asked->floor_level;
 }
 
 /// The ground's part of the outline says only how large the box is.

@@ -48,6 +48,8 @@ bool nf_check_shot_options(const nf_shot_options *options, nf_error *error)
     if (!check_camera(&options->camera, options->has_eye, options->has_look, error) ||
         !check_light(options->has_sun ? options->sun : NULL, options->samples, error))
         return false;
+    if (options->has_floor_level && !is_length(fabs(options->floor_level)))
+        return NF_FAIL(error, NF_ERROR_ARGUMENT, "the floor must be within %g", NF_MAX_COORDINATE);
     return (is_length(options->depth_limit) && is_length(options->stride) &&
             (options->shadow_reach == NF_EFFECT_AUTO || is_length(options->shadow_reach)) &&
             (options->occlusion_reach == NF_EFFECT_AUTO || is_length(options->occlusion_reach))) ||
