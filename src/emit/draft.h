@@ -82,6 +82,9 @@ typedef struct nf_draft {
 /// An empty draft for a target that exists. `field` may be NULL. Free it with nf_shader_free.
 nf_draft *nf_draft_start(const nf_field *field, const nf_shader_options *options, nf_error *error);
 
+/// Has the draft's target write the text. On failure, frees the draft and returns NULL.
+nf_shader *nf_draft_finish(nf_draft *draft, nf_error *error);
+
 #define NF_DRAFT_FAIL(draft, ...) NF_GRAPH_FAIL((draft)->graph, __VA_ARGS__)
 
 static inline bool nf_draft_failed(const nf_draft *draft)

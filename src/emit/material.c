@@ -297,10 +297,9 @@ static void bind_layers(material *self)
                color_property(self, "background_color", paint->background));
 }
 
-/// A function of paint.glsl. An argument that has not been bound is 0.
-static nf_node paint_with(const material *self, const char *entry)
+nf_node nf_draft_paint(nf_draft *draft, const char *entry, nf_node point,
+                       const nf_argument *arguments, int count)
 {
-    nf_draft *draft = self->draft;
     const nf_embedded *file = nf_embedded_find(nf_emit_files, "paint.glsl");
     nf_text_options options = {.entry = entry, .formula.host.allocator = draft->arena.allocator};
     nf_node result, parameters[MOST_ARGUMENTS];
@@ -308,17 +307,22 @@ static nf_node paint_with(const material *self, const char *entry)
     nf_graph *template = nf_graph_from_text((nf_source){file->name, file->text, file->length},
                                             &options, &result, &error);
     if (!template)
-        return nf_graph_fail(self->graph, &error);
+        return nf_graph_fail(draft->graph, &error);
     for (int i = 0; i < template->parameters.count; i++)
-        parameters[i] = number(self, 0);
-    for (int i = 0; i < self->argument_count; i++) {
-        int index = nf_graph_find_parameter(template, self->arguments[i].name);
+        parameters[i] = nf_graph_number(draft->graph, 0);
+    for (int i = 0; i < count; i++) {
+        int index = nf_graph_find_parameter(template, arguments[i].name);
         if (index >= 0)
-            parameters[index] = self->arguments[i].node;
+            parameters[index] = arguments[i].node;
     }
-    nf_node color = nf_draft_copy(draft, template, result, self->point, parameters);
+    nf_node color = nf_draft_copy(draft, template, result, point, parameters);
     nf_graph_free(template);
     return color;
+}
+
+static nf_node paint_with(const material *self, const char *entry)
+{
+    return nf_draft_paint(self->draft, entry, self->point, self->arguments, self->argument_count);
 }
 
 nf_node nf_draft_material(nf_draft *draft, nf_canvas canvas)

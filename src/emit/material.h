@@ -15,4 +15,8 @@ typedef struct nf_canvas {
 /// alpha, not premultiplied. Its properties become parameters. Set the draft's `gamma` first.
 nf_node nf_draft_material(nf_draft *draft, nf_canvas canvas);
 
+/// A function of paint.glsl at `point`. An argument that is not given is 0.
+nf_node nf_draft_paint(nf_draft *draft, const char *entry, nf_node point,
+                       const nf_argument *arguments, int count);
+
 #endif

@@ -80,6 +80,11 @@ nf_shader *nf_emit(const nf_field *field, const nf_shader_options *options, cons
     if (!draft)
         return NULL;
     draft->view = view;
+    return nf_draft_finish(draft, error);
+}
+
+nf_shader *nf_draft_finish(nf_draft *draft, nf_error *error)
+{
     nf_chars text = NF_LIST(char, &draft->arena);
     draft->target->write(draft, &text);
     nf_list_inputs(draft);
