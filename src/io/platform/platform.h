@@ -11,6 +11,7 @@ typedef struct nf_file_status {
     nf_file_kind kind;
     uint64_t size;
     uint64_t disk, number; ///< Together they tell one file from another.
+    uint64_t modified;     ///< When it was last written, in the system's finest unit.
     bool is_read_only;     ///< Nobody is meant to write to it, whatever their rights.
 } nf_file_status;
 
@@ -61,6 +62,9 @@ bool nf_os_rename(const char *from, const char *to);
 void nf_os_remove(const char *path);
 bool nf_os_make_folder(const char *path);
 void nf_os_remove_folder(const char *path);
+
+/// Makes a new folder among the temporary files, with a random name, for this user alone.
+bool nf_os_make_private_folder(nf_path *folder);
 
 unsigned long nf_os_process(void);
 

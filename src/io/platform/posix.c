@@ -8,6 +8,7 @@
 #include <math.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
@@ -15,6 +16,7 @@
 
 #ifdef __APPLE__
 #include <sys/mount.h>
+#define st_mtim st_mtimespec
 #else
 #include <sys/statvfs.h>
 #endif
@@ -29,6 +31,8 @@ static bool describe(const struct stat *found, nf_file_status *status)
                                .size = (uint64_t)found->st_size,
                                .disk = (uint64_t)found->st_dev,
                                .number = found->st_ino,
+                               .modified = (uint64_t)found->st_mtim.tv_sec * 1000000000 +
+                                           (uint64_t)found->st_mtim.tv_nsec,
                                .is_read_only = !(found->st_mode & (S_IWUSR | S_IWGRP | S_IWOTH))};
     return true;
 }
@@ -163,6 +167,14 @@ bool nf_os_make_folder(const char *path)
 void nf_os_remove_folder(const char *path)
 {
     rmdir(path);
+}
+
+bool nf_os_make_private_folder(nf_path *folder)
+{
+    const char *parent = getenv("TMPDIR");
+    parent = parent && *parent == '/' ? parent : "/tmp";
+    errno = ENAMETOOLONG;
+    return nf_path_append(parent, "/nearfield-XXXXXX", folder, NULL) && mkdtemp(folder->text);
 }
 
 unsigned long nf_os_process(void)

@@ -1,8 +1,11 @@
 // A descriptor is a HANDLE, of which only 32 bits are significant.
+#define _CRT_RAND_S // NOLINT: rand_s
 #include "io/platform/platform.h"
 
 #include <errno.h>
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <wchar.h>
 #include <windows.h>
@@ -117,6 +120,8 @@ bool nf_os_status_of(int descriptor, nf_file_status *status)
                                .size = (uint64_t)found.nFileSizeHigh << 32 | found.nFileSizeLow,
                                .disk = found.dwVolumeSerialNumber,
                                .number = (uint64_t)found.nFileIndexHigh << 32 | found.nFileIndexLow,
+                               .modified = (uint64_t)found.ftLastWriteTime.dwHighDateTime << 32 |
+                                           found.ftLastWriteTime.dwLowDateTime,
                                .is_read_only = found.dwFileAttributes & FILE_ATTRIBUTE_READONLY};
     return true;
 }
@@ -292,6 +297,21 @@ void nf_os_remove_folder(const char *path)
     wide_path wide;
     if (widen(path, &wide))
         RemoveDirectoryW(wide.text);
+}
+
+/// Each user has a folder for temporary files, whose rights a new one inherits.
+bool nf_os_make_private_folder(nf_path *folder)
+{
+    wide_path wide;
+    nf_path parent;
+    unsigned number;
+    if (!check(GetTempPathW(PATH_UNITS, wide.text)) || !to_utf8(wide.text, &parent) ||
+        rand_s(&number) != 0)
+        return false;
+    char name[32];
+    snprintf(name, sizeof name, "nearfield-%08x", number);
+    errno = ENAMETOOLONG;
+    return nf_path_append(parent.text, name, folder, NULL) && nf_os_make_folder(folder->text);
 }
 
 unsigned long nf_os_process(void)
