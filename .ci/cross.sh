@@ -15,7 +15,8 @@ cross_build() {
 need_cross_cmocka() {
     [[ -f build/ci/$1/installed/lib/pkgconfig/cmocka.pc ]] && return
     need_source libcmocka-dev "$PWD/build/ci/cmocka"
-    cross_build "$1" build/ci/cmocka cmocka -DWITH_EXAMPLES=OFF -DCMAKE_C_FLAGS=-w >/dev/null
+    cross_build "$1" build/ci/cmocka cmocka -DWITH_EXAMPLES=OFF -DCMAKE_C_FLAGS=-w \
+        -DCMAKE_SHARED_LINKER_FLAGS=-static-libgcc >/dev/null
     cmake --install "build/ci/$1/cmocka" >/dev/null
 }
 

@@ -16,6 +16,8 @@ function(add_shared name file_name)
   target_link_libraries(${file_name}_shared PRIVATE Threads::Threads m ${CMAKE_DL_LIBS})
   if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT NEARFIELD_SANITIZE)
     target_link_options(${file_name}_shared PRIVATE LINKER:--no-undefined)
+  elseif(MINGW)
+    target_link_options(${file_name}_shared PRIVATE -static-libgcc) # One DLL fewer to ship.
   endif()
   # Before 1.0, a minor version may change the structs.
   set_target_properties(${file_name}_shared PROPERTIES EXPORT_NAME ${name} OUTPUT_NAME ${file_name}
