@@ -8,4 +8,12 @@
 /// within a few units in the last place of a double.
 bool nf_read_decimal(const char *text, size_t length, double *value);
 
+typedef struct nf_decimal {
+    double value;
+    size_t whole_digits;
+} nf_decimal;
+
+/// The same, where `point` may stand for the decimal point if a digit follows it.
+bool nf_scan_decimal(const char *text, size_t length, char point, nf_decimal *found);
+
 #endif

@@ -1,8 +1,7 @@
 #include "io/text.h"
 
+#include "base/decimal.h"
 #include "base/error.h"
-
-#include <math.h>
 
 /// More digits than this may overflow 64 bits, which Assimp reads as 0.
 enum { MAX_DIGITS = 18 };
@@ -68,58 +67,13 @@ bool nf_span_count(nf_span word, uint64_t *value)
     return nf_span_digits(&word, value) && nf_span_length(word) == 0;
 }
 
-static bool skip_either(nf_span *span, char one, char other)
-{
-    bool found = span->start < span->end && (*span->start == one || *span->start == other);
-    span->start += found;
-    return found;
-}
-
-/// Takes digits into `mantissa` for as long as it has room. Returns how many it took.
-static int take_digits(nf_span *span, uint64_t *mantissa)
-{
-    const uint64_t full = UINT64_MAX / 10 - 1;
-    int taken = 0;
-    for (; span->start < span->end && (unsigned)(*span->start - '0') <= 9 && *mantissa < full;
-         taken++)
-        *mantissa = *mantissa * 10 + (uint64_t)(*span->start++ - '0');
-    return taken;
-}
-
-static double scale_by_ten(double value, double exponent)
-{
-    static const double exact[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                   1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                   1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-    double size = fabs(exponent);
-    double power = size <= 22 ? exact[(int)size] : pow(10, size);
-    return exponent < 0 ? value / power : value * power;
-}
-
 bool nf_span_number(nf_span word, double *value)
 {
-    bool negative = skip_either(&word, '+', '-') && word.start[-1] == '-';
-    uint64_t mantissa = 0, exponent = 0;
-    int whole = take_digits(&word, &mantissa), fraction = 0;
+    nf_decimal found = {0};
     // Exporters that follow the user's locale write a decimal comma.
-    if (skip_either(&word, '.', ',')) {
-        bool comma = word.start[-1] == ',';
-        fraction = take_digits(&word, &mantissa);
-        skip_digits(&word);
-        if (comma && fraction == 0)
-            return false;
-    }
-    if (whole + fraction == 0 || whole > MAX_DIGITS)
-        return false;
-    bool shrinks = false;
-    if (skip_either(&word, 'e', 'E')) {
-        shrinks = skip_either(&word, '+', '-') && word.start[-1] == '-';
-        if (!nf_span_digits(&word, &exponent))
-            return false;
-    }
-    double size = scale_by_ten((double)mantissa, (shrinks ? -1 : 1) * (double)exponent - fraction);
-    *value = negative ? -size : size;
-    return nf_span_length(word) == 0;
+    bool is_number = nf_scan_decimal(word.start, nf_span_length(word), ',', &found);
+    *value = found.value;
+    return is_number && found.whole_digits <= MAX_DIGITS;
 }
 
 bool nf_span_is_number(nf_span word)
