@@ -28,6 +28,12 @@ extern nf_host test_host;
             fail_msg("%s is %.10g, not %.10g", #actual, got_, wanted_);                            \
     } while (0)
 
+/// How many of `count` random cases to try: with NEARFIELD_QUICK set, as in an emulator, an eighth.
+static inline uint16_t rounds(uint16_t count)
+{
+    return getenv("NEARFIELD_QUICK") ? (uint16_t)(count / 8 + 1) : count;
+}
+
 /// Advances `seed`.
 static inline double random_between(uint64_t *seed, double low, double high)
 {

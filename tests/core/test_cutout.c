@@ -192,7 +192,7 @@ static void paint_noise(card *made, uint64_t *seed)
 static void random_cards_are_within_a_texel(void **state)
 {
     (void)state;
-    for (uint64_t round = 0, seed = 1; round < 60; round++) {
+    for (uint64_t round = 0, seed = 1; round < rounds(60); round++) {
         card made;
         start_card(&made);
         paint_noise(&made, &seed);

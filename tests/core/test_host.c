@@ -154,7 +154,7 @@ static void fail_in_turn(nf_host host, ledger *counted, const ledger *memory, nf
 {
     // Cells this small make the bake build zoomed surfaces too.
     const nf_layout layout = {{9, 9, 9}, {{0.8, 0, 0}, {0.801, 0.001, 0.001}}};
-    for (int turn = 0;; turn += 1 + turn / 16) {
+    for (int turn = 0;; turn += 1 + turn / rounds(16)) {
         counted->until_failure = turn;
         outcome result;
         nf_error error = {0};

@@ -33,7 +33,7 @@ static void add_random_parts(soup *mesh, uint64_t *seed)
 static void overlapping_parts_on_any_grid(void **state)
 {
     (void)state;
-    for (uint64_t round = 0; round < 40; round++) {
+    for (uint64_t round = 0; round < rounds(40); round++) {
         uint64_t seed = round;
         soup mesh = {0};
         add_random_parts(&mesh, &seed);
@@ -49,7 +49,7 @@ static void overlapping_parts_on_any_grid(void **state)
 static void geometry_on_sample_rows(void **state)
 {
     (void)state;
-    for (uint64_t round = 0; round < 24; round++) {
+    for (uint64_t round = 0; round < rounds(24); round++) {
         uint64_t seed = round;
         soup mesh = {0};
         add_octahedron(&mesh, random_int(&seed, 1, 6));
@@ -100,7 +100,7 @@ static void check_unsigned_bake(const soup *mesh, nf_layout layout)
 static void slivers_segments_and_points(void **state)
 {
     (void)state;
-    for (uint64_t round = 0; round < 14; round++) {
+    for (uint64_t round = 0; round < rounds(14); round++) {
         uint64_t seed = round;
         double thin = pow(10, -(double)round);
         soup mesh = {0};
@@ -162,7 +162,7 @@ static void bounds_that_miss_the_mesh(void **state)
 static void bounds_on_a_speck_of_the_mesh(void **state)
 {
     (void)state;
-    for (uint64_t round = 0; round < 12; round++) {
+    for (uint64_t round = 0; round < rounds(12); round++) {
         uint64_t seed = round;
         soup mesh = {0};
         add_torus(&mesh, random_int(&seed, 4, 24), random_int(&seed, 3, 12), 0.5);

@@ -83,7 +83,7 @@ static nf_field *make_tangle(uint64_t seed)
 static void tangles_show_no_specks(void **state)
 {
     (void)state;
-    for (uint64_t seed = 0; seed < SCENES; seed++) {
+    for (uint64_t seed = 0; seed < rounds(SCENES); seed++) {
         nf_field *field = make_tangle(seed);
         nf_format format = seed % 4 == 0 ? NF_FORMAT_F32 : NF_FORMAT_U8;
         assert_near(deepest_mistake(field, bake(field, 44, NF_MSDF, format, 1)), 0, 0.71);

@@ -61,7 +61,7 @@ static void transform_and_bake_match_brute_force(void **state)
 {
     (void)state;
     uint64_t seed = 1;
-    for (int round = 0; round < 80; round++) {
+    for (int round = 0; round < rounds(80); round++) {
         mask image = random_mask(&seed, 2 + round % 2);
         nf_transform_options options = {.tile = round % 4 >= 2, .host = test_host};
         for (int axis = 0; axis < 3; axis++)
@@ -149,7 +149,7 @@ static void bakes_points_and_bounds_agree(void **state)
 {
     (void)state;
     uint64_t seed = 2;
-    for (int round = 0; round < 72; round++) {
+    for (int round = 0; round < rounds(72); round++) {
         mask image = random_mask(&seed, round % 3 == 2 ? 3 : 2);
         for (size_t i = 0; round % 3 == 1 && i < image.count; i++)
             image.pixels[i] ^= (uint8_t)random_int(&seed, 0, 127);
@@ -186,7 +186,7 @@ static void traced_fields_are_continuous(void **state)
     uint8_t pixels[SIDE * SIDE];
     uint64_t seed = 3;
     static float points[STEPS][2], distances[STEPS];
-    for (int round = 0; round < 20; round++) {
+    for (int round = 0; round < rounds(20); round++) {
         for (int i = 0; i < SIDE * SIDE; i++)
             pixels[i] = (uint8_t)random_int(&seed, 0, 255);
         nf_field *field = field_of(&(mask){{SIDE, SIDE, 0}, sizeof pixels, pixels}, round % 2);

@@ -101,7 +101,7 @@ static void spoil_face(soup *dirty, const double *face, double jitter, uint64_t 
 static void random_damage_gives_the_clean_field(void **state)
 {
     (void)state;
-    for (uint64_t round = 0; round < 24; round++) {
+    for (uint64_t round = 0; round < rounds(24); round++) {
         uint64_t seed = round;
         soup clean = {0}, dirty = {0};
         add_torus(&clean, random_int(&seed, 12, 40), random_int(&seed, 6, 14), 0.4);
@@ -220,7 +220,7 @@ static void kit_bashed_boxes_are_their_union(void **state)
 {
     (void)state;
     enum { ALONG = 13, POINTS = ALONG * ALONG * ALONG };
-    for (uint64_t round = 0; round < 60; round++) {
+    for (uint64_t round = 0; round < rounds(60); round++) {
         uint64_t seed = round;
         soup mesh = {0}, probes = {0};
         bool filled[ALL_BLOCKS] = {0};
@@ -360,7 +360,7 @@ static void any_wreck_is_a_usable_field(void **state)
     (void)state;
     static float texels[TEXELS];
     nf_layout layout = whole_layout();
-    for (uint64_t round = 0; round < 60; round++) {
+    for (uint64_t round = 0; round < rounds(60); round++) {
         uint64_t seed = round;
         soup whole = {0}, wreck = {0};
         for (int parts = random_int(&seed, 1, 5); parts > 0; parts--) {
