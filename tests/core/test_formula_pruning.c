@@ -204,7 +204,7 @@ static void random_formulas_keep_their_values(void **state)
     (void)state;
     static trial test;
     const char *asked = getenv("NEARFIELD_FORMULAS"); // For a longer search.
-    uint64_t formulas = asked ? strtoull(asked, NULL, 10) : rounds(FORMULAS), finite = 0;
+    uint64_t formulas = asked ? strtoull(asked, NULL, 10) : FORMULAS, finite = 0;
     double whole = 0, pruned = 0, signs = 0;
     for (uint64_t number = 0; number < formulas; number++) {
         start_trial(&test, number);
