@@ -62,7 +62,9 @@ static bool describe(const json_t *atlas, const nf_image *image, nf_grid_info *i
     double range = number(atlas, "distanceRange") > 0 ? number(atlas, "distanceRange") : 1;
     *info = (nf_grid_info){
         .layout = {{image->size[0], image->size[1], 1}, {{0}, {image->size[0], image->size[1], 0}}},
-        .encoding = {image->format, -range, range / 2 - number(atlas, "distanceRangeMiddle")}};
+        .encoding = {.format = image->format,
+                     .scale = -range,
+                     .offset = range / 2 - number(atlas, "distanceRangeMiddle")}};
     nf_distance_type_from_name(json_string_value(json_object_get(atlas, "type")),
                                &info->encoding.type);
     return (image->size[0] == number(atlas, "width") && image->size[1] == number(atlas, "height") &&

@@ -28,10 +28,16 @@ extern nf_host test_host;
             fail_msg("%s is %.10g, not %.10g", #actual, got_, wanted_);                            \
     } while (0)
 
-/// How many of `count` random cases to try: with NEARFIELD_QUICK set, as in an emulator, an eighth.
+/// Whether to try fewer cases, as in an emulator.
+static inline bool is_quick(void)
+{
+    return getenv("NEARFIELD_QUICK") != NULL;
+}
+
+/// How many of `count` random cases to try.
 static inline uint16_t rounds(uint16_t count)
 {
-    return getenv("NEARFIELD_QUICK") ? (uint16_t)(count / 8 + 1) : count;
+    return is_quick() ? (uint16_t)(count / 8 + 1) : count;
 }
 
 /// Advances `seed`.

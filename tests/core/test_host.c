@@ -114,14 +114,14 @@ static void same_bytes_for_any_threads_scheduler_and_slabs(void **state)
 {
     (void)state;
     int calls = 0;
-    const nf_host hosts[] = {{.threads = 2},
+    const nf_host hosts[] = {{.threads = 100},
+                             {.threads = 2},
                              {.threads = 7},
-                             {.threads = 100},
                              {.threads = 3, .scheduler = {run_backwards, &calls}}};
     outcome first = {0}, other = {0};
     assert_true(do_everything(odd_layout, (nf_host){.threads = 1}, &first, NULL));
     assert_int_equal(first.slabs, first.grid);
-    for (size_t i = 0; i < sizeof hosts / sizeof *hosts; i++) {
+    for (size_t i = is_quick() ? 2 : 0; i < sizeof hosts / sizeof *hosts; i++) {
         assert_true(do_everything(odd_layout, hosts[i], &other, NULL));
         assert_memory_equal(&other, &first, sizeof first);
     }
@@ -154,7 +154,7 @@ static void fail_in_turn(nf_host host, ledger *counted, const ledger *memory, nf
 {
     // Cells this small make the bake build zoomed surfaces too.
     const nf_layout layout = {{9, 9, 9}, {{0.8, 0, 0}, {0.801, 0.001, 0.001}}};
-    for (int turn = 0;; turn += 1 + turn / rounds(16)) {
+    for (int turn = 0;; turn += 1 + turn / (is_quick() ? 1 : 16)) {
         counted->until_failure = turn;
         outcome result;
         nf_error error = {0};

@@ -59,7 +59,7 @@ static void same_bytes_for_any_threads(void **state)
     (void)state;
     const nf_host hosts[] = {{.threads = 5}, {.threads = 2, .scheduler = {run_backwards, NULL}}};
     static uint8_t first[4 * BYTES], other[4 * BYTES];
-    for (int i = 0; i < 4; i++) {
+    for (int i = is_quick() ? 2 : 0; i < 4; i++) {
         assert_true(i % 2 || draw(fields[i / 2], 2 * WIDTH, (nf_host){.threads = 1}, first, NULL));
         assert_true(draw(fields[i / 2], 2 * WIDTH, hosts[i % 2], other, NULL));
         assert_memory_equal(first, other, sizeof first);
