@@ -27,8 +27,14 @@ python_tool() {
     build/lint/venv/bin/python -m "$@"
 }
 
+biome_check() {
+    need_conda "$PWD/build/lint/biome" biome 2.4.10 || fail "install micromamba, then run this again"
+    build/lint/biome/bin/biome check --error-on-warnings "$@" viewer
+}
+
 format_all() {
     clang_format -i
+    biome_check --write
     python_tool ruff check --quiet --select I --fix
     python_tool ruff format
 }
@@ -50,6 +56,10 @@ lint_python() {
 lint_shell() {
     need_packages shellcheck
     with_files dev .ci/run '*.sh' -- shellcheck --external-sources
+}
+
+lint_viewer() {
+    biome_check
 }
 
 lint_tidy() {

@@ -47,6 +47,17 @@ static bool is_optional_value(const char *word, const request *asked)
     return word && (scan_numbers(word, &number, 1) || (asked->input && word[0] != '-'));
 }
 
+static bool apply_option(request *asked, argument given)
+{
+    if (asked->given_count == MAX_OPTIONS)
+        return REFUSE("a command takes at most %d options", MAX_OPTIONS);
+    asked->given[asked->given_count++] = given;
+    if (given.option->value)
+        return given.option->read(asked, given);
+    *(bool *)((char *)asked + given.option->flag) = true;
+    return true;
+}
+
 /// Returns how many words the option took, or 0 on failure.
 static int take_option(const command *chosen, char *const *words, request *asked)
 {
@@ -57,15 +68,14 @@ static int take_option(const command *chosen, char *const *words, request *asked
     if (!row->value) {
         if (equals)
             return REFUSE("%s takes no value; leave out '%s'", row->name, equals);
-        *(bool *)((char *)asked + row->flag) = true;
-        return 1;
+        return apply_option(asked, (argument){row, NULL});
     }
     if (row->value[0] == '[' && !equals && !is_optional_value(words[1], asked))
-        return row->read(asked, (argument){row, NULL});
+        return apply_option(asked, (argument){row, NULL});
     // A value may start with a minus sign, but the name of an option is never one.
     if (!equals && (!words[1] || find_option(chosen, words[1])))
         return REFUSE("%s needs a value: %s %s", words[0], words[0], row->value);
-    if (!row->read(asked, (argument){row, equals ? equals + 1 : words[1]}))
+    if (!apply_option(asked, (argument){row, equals ? equals + 1 : words[1]}))
         return 0;
     return equals ? 1 : 2;
 }
@@ -88,7 +98,9 @@ static bool take_input(const command *chosen, const char *word, request *asked)
 bool parse_arguments(const command *chosen, char *const *words, request *asked)
 {
     static const char *inputs[MAX_INPUTS];
+    static argument given[MAX_OPTIONS];
     *asked = (request){.inputs = inputs,
+                       .given = given,
                        .load = nf_load_defaults(),
                        .bake = nf_bake_defaults(),
                        .render = nf_render_defaults(),

@@ -21,13 +21,23 @@ typedef struct named_value {
     float value[4];
 } named_value;
 
-enum { MAX_INPUTS = 4096 };
+enum { MAX_INPUTS = 4096, MAX_OPTIONS = 4096 };
+
+typedef struct option option;
+
+/// An option and the value that it was given.
+typedef struct argument {
+    const option *option;
+    const char *text; ///< NULL if left out, as a number whose name is in brackets may be: "[PX]".
+} argument;
 
 /// What the command line asks for. Strings are borrowed from it, and NULL when not given.
 typedef struct request {
     const char *input;
     const char **inputs; ///< `input`, then any more.
     size_t input_count;
+    argument *given; ///< Every option, in its order.
+    size_t given_count;
     const char *output;
     const char *points;
     const char *gradient;
@@ -63,14 +73,6 @@ typedef struct request {
     bool devices, all, json, quiet, help;
 } request;
 
-typedef struct option option;
-
-/// An option and the value that it was given.
-typedef struct argument {
-    const option *option;
-    const char *text; ///< NULL if left out, as a number whose name is in brackets may be: "[PX]".
-} argument;
-
 struct option {
     const char *name;  ///< With its dashes.
     const char *alias; ///< A short name, or NULL.
@@ -99,7 +101,7 @@ typedef struct command {
 extern const command bake_command, atlas_command, shader_command, render_command, sample_command,
     pack_command, info_command, shapes_command;
 
-extern const command mesh_command;
+extern const command mesh_command, view_command;
 
 /// Ends with NULL.
 extern const command *const all_commands[];

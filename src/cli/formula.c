@@ -87,12 +87,13 @@ const option formula_options[] = {
     {0},
 };
 
-/// Returns the text to free, or NULL after saying why not.
-static char *read_standard_input(size_t *length)
+char *read_standard_input(size_t *length)
 {
-    char *text = malloc(MOST_TEXT);
-    if (text)
+    char *text = malloc(MOST_TEXT + 1);
+    if (text) {
         *length = fread(text, 1, MOST_TEXT, stdin);
+        text[*length] = '\0';
+    }
     if (text && !ferror(stdin))
         return text;
     COMPLAIN("cannot read a formula from standard input: %s", strerror(errno));
@@ -102,6 +103,7 @@ static char *read_standard_input(size_t *length)
 
 typedef struct watch {
     const request *asked;
+    const job *work;
     bool clashes;
 } watch;
 
@@ -109,6 +111,8 @@ typedef struct watch {
 static void check_file(void *user, const char *path)
 {
     watch *seen = user;
+    if (seen->work->on_file)
+        seen->work->on_file(seen->work->user, path);
     const char *const outputs[] = {seen->asked->output, seen->asked->gradient};
     const char *role = nf_is_asset_path(seen->asked->input) ? "a file that the mesh needs"
                                                             : "a file that the formula reads";
@@ -165,7 +169,7 @@ exit_status load_input(job *work, nf_load_options options)
     options.formula.has_bounds = asked->bake.has_bounds || asked->points || work->needs_no_box;
     options.formula.bounds =
         asked->bake.has_bounds ? asked->bake.bounds : (nf_box){{-1, -1, -1}, {1, 1, 1}};
-    watch seen = {asked, false};
+    watch seen = {asked, work, false};
     options.on_file = check_file;
     options.host.user = &seen;
 
@@ -187,8 +191,10 @@ exit_status load_input(job *work, nf_load_options options)
     }
     if (seen.clashes)
         return STATUS_USAGE;
-    if (!work->field)
+    if (!work->field) {
+        work->fault = error;
         return complain_of(&error);
+    }
     warn_of_unset_parameters(work);
     return check_options_apply(work);
 }

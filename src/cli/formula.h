@@ -9,6 +9,9 @@ extern const option formula_options[];
 /// The reader for a command's own --time row.
 bool read_time(request *asked, argument given);
 
+/// Returns the text, with a NUL after it, to be freed. Or NULL, after saying why not.
+char *read_standard_input(size_t *length);
+
 /// Sets `field` from INPUT, which may be a file of any kind or a formula's text, or says why not.
 exit_status load_input(job *work, nf_load_options options);
 

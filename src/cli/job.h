@@ -12,6 +12,10 @@ typedef struct job {
     const char *instruction_set;
     int dimension;     ///< For a formula that works in both 2D and 3D, or 0.
     bool needs_no_box; ///< A formula's own box is not looked for.
+    /// Optional. Told, with `user`, of each other file that INPUT reads.
+    void (*on_file)(void *user, const char *path);
+    void *user;
+    nf_error fault; ///< Why INPUT did not load, if it was the library that said.
     nf_field *field;
     nf_asset *asset; ///< If INPUT is a mesh.
     nf_cutout_info cutouts;

@@ -11,9 +11,17 @@
 #include <errno.h>
 #include <string.h>
 
-const command *const all_commands[] = {
-    &bake_command,   &atlas_command, &render_command, &mesh_command,   &shader_command,
-    &sample_command, &pack_command,  &info_command,   &shapes_command, NULL};
+const command *const all_commands[] = {&bake_command,
+                                       &atlas_command,
+                                       &render_command,
+                                       &view_command,
+                                       &mesh_command,
+                                       &shader_command,
+                                       &sample_command,
+                                       &pack_command,
+                                       &info_command,
+                                       &shapes_command,
+                                       NULL};
 
 /// Returns NULL after saying what was wrong.
 static const command *find_command(const char *name)

@@ -1,6 +1,7 @@
 // Loading what nearfield render draws.
 #include "atlas.h"
 #include "image.h"
+#include "render_options.h"
 #include "rendering.h"
 #include "system.h"
 
@@ -68,11 +69,10 @@ static const char *solid_option(const request *asked)
                                : asked->solid_option;
 }
 
-static bool check_dimension(const rendering *self)
+bool check_picture_dimension(const request *asked, const nf_field *shown)
 {
-    const request *asked = self->work.asked;
     const nf_paint *paint = &asked->render.paint;
-    if (nf_field_dimension(self->shown) == 2)
+    if (nf_field_dimension(shown) == 2)
         return !solid_option(asked) ||
                REFUSE("%s: %s is for 3D pictures, and this one is 2D; leave it out", asked->input,
                       solid_option(asked));
@@ -100,7 +100,7 @@ exit_status render_load(rendering *self)
     self->bounds = asked->bake.bounds;
     if (asked->slice.axis && (status = take_slice(self)) != STATUS_DONE)
         return status;
-    if (!check_dimension(self))
+    if (!check_picture_dimension(asked, self->shown))
         return STATUS_USAGE;
     return asked->morph ? load_morph(&self->work, &self->other) : STATUS_DONE;
 }

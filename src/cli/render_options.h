@@ -12,4 +12,7 @@ enum { DEFAULT_FRAME_RATE = 25 };
 bool read_frames(request *asked, argument given);
 bool read_rate(request *asked, argument given);
 
+/// Fails, saying so, if an option is for pictures of the other dimension.
+bool check_picture_dimension(const request *asked, const nf_field *shown);
+
 #endif

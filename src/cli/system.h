@@ -23,4 +23,9 @@ bool system_interrupted(void);
 /// Lets those signals act at once again, and ends the process by the one that was noted, if any.
 void system_release_interrupts(void);
 
+void system_wait(int milliseconds);
+
+/// Starts the user's browser on a file, whose path is absolute. No shell reads the path.
+bool system_open(const char *path);
+
 #endif

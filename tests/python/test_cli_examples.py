@@ -23,7 +23,8 @@ def test_the_examples_in_the_help_run(nearfield):
     lines = re.findall(r"^  nearfield (.*)", all_help(nearfield), re.MULTILINE)
     assert lines
     for line in lines:
-        nearfield(*shlex.split(line))
+        stays_open = line.startswith("view ") and " -o " not in line
+        nearfield(*shlex.split(line), *(["-o", "page.html"] if stays_open else []))
 
 
 def test_the_manual_names_the_options_that_exist(nearfield):

@@ -90,3 +90,16 @@ void system_release_interrupts(void)
     if (system_interrupted())
         exit((int)STATUS_CONTROL_C_EXIT);
 }
+
+void system_wait(int milliseconds)
+{
+    Sleep((DWORD)milliseconds);
+}
+
+bool system_open(const char *path)
+{
+    wchar_t wide[4096];
+    // ShellExecute is the desktop's way to open a file, and reads no command line.
+    return MultiByteToWideChar(CP_UTF8, 0, path, -1, wide, sizeof wide / sizeof *wide) &&
+           (INT_PTR)ShellExecuteW(NULL, L"open", wide, NULL, NULL, SW_SHOWNORMAL) > 32;
+}
