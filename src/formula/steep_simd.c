@@ -34,21 +34,41 @@ static float steepest_of(nf_rows values, float nudge)
     return sqrtf(lanes_greatest(most)) / nudge;
 }
 
-/// If the step is a union, or scales one, hands its scale on to its operands.
+static bool is_union(const nf_step *step)
+{
+    return step->code == NF_MIN || step->code == NF_SMOOTH_MIN || step->code == NF_SELECT;
+}
+
+/// Whether the step is of a kind that carves, hollows or rounds a shape.
+static bool reshapes(const nf_step *step)
+{
+    if (step->code == NF_ADD || step->code == NF_SUBTRACT)
+        return step->in[0] < 0 || step->in[1] < 0;
+    return step->code == NF_MAX || step->code == NF_NEGATE || step->code == NF_ABS;
+}
+
+/// Hands a step's scale on to the operands that are members, or may hold some. The latter get it
+/// negated: alone, they may be steep far from where they count. Returns whether this is a member.
 static bool pass_scale(const nf_tape *tape, const nf_step *step, float scale, float *scales)
 {
-    int first = step->code == NF_SELECT, count = 2;
-    if (step->code == NF_MULTIPLY && step->in[1] < 0 && tape->constants[step->in[1]] > 0)
+    bool is_member = false;
+    if (step->code == NF_MULTIPLY && step->in[1] < 0 && tape->constants[step->in[1]] > 0) {
         scale *= tape->constants[step->in[1]];
-    else if (step->code == NF_LIMIT)
-        count = 1;
-    else if (step->code != NF_MIN && step->code != NF_SMOOTH_MIN && step->code != NF_SELECT)
-        return false;
+    } else if (is_union(step)) {
+        scale = fabsf(scale);
+    } else if (reshapes(step)) {
+        is_member = scale > 0;
+        scale = -fabsf(scale);
+    } else if (step->code != NF_LIMIT) {
+        return scale > 0;
+    }
+    int first = step->code == NF_SELECT;
+    int count = step->code == NF_LIMIT || step->code == NF_NEGATE || step->code == NF_ABS ? 1 : 2;
     for (int k = first; k < first + count; k++) {
-        if (step->in[k] >= NF_FIRST_STEP)
+        if (step->in[k] >= NF_FIRST_STEP && !(scale < 0 && scales[step->in[k]] > 0))
             scales[step->in[k]] = scale;
     }
-    return true;
+    return is_member;
 }
 
 static void keep_if_steepest(nf_steep_step member, nf_steep_step *found, int *count)
@@ -92,7 +112,7 @@ bool NF_KERNEL(nf_tape_find_steep)(const nf_tape *tape, const nf_box *box, nf_st
 
     *count = 0;
     for (int i = tape->count - 1; i >= NF_FIRST_STEP; i--) {
-        if (scales[i] == 0 || pass_scale(tape, &tape->steps[i], scales[i], scales) ||
+        if (scales[i] == 0 || !pass_scale(tape, &tape->steps[i], scales[i], scales) ||
             i == tape->results[0])
             continue;
         nf_steep_step member = {i, scales[i], scales[i] * steepest_of(run.contents[i], nudge)};

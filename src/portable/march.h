@@ -69,12 +69,12 @@ NF_INLINE nf_stretch nf_ray_stretch(nf_marching marching, lanes3 eye, lanes3 dir
     return stretch;
 }
 
-/// The field's value, with the shape cut off at the box.
+/// The field's value, held to the band, with the shape cut off at the box.
 NF_INLINE lanes nf_cut_to_box(nf_marching marching, lanes3 place, lanes value)
 {
     lanes3 beyond =
         lanes3_max(lanes3_subtract(marching.low, place), lanes3_subtract(place, marching.high));
-    return lanes_max(value,
+    return lanes_max(lanes_min(value, lanes_splat(marching.band / marching.gain)),
                      lanes_max(beyond.x, lanes_max(beyond.y, beyond.z)) * (1.0f / marching.gain));
 }
 

@@ -253,7 +253,9 @@ static void choose_precision(const nf_field *field, nf_view *view)
     double pixel = 2 * tan(shot->camera.fov / 2 * DEGREE) / view->picture.height;
     shot->tolerance = nf_clamp(pixel / 2, 2e-6, 0.0005);
     shot->most_steps = (int)nf_clamp(STEPS * shot->gain / shot->stride, STEPS, MOST_STEPS);
-    shot->band = NF_MAX_COORDINATE;
+    // A polynomial's overestimate grows without end, and no stride covers that.
+    bool overestimates = !shot->is_endless && shot->stride < shot->gain / 2;
+    shot->band = overestimates ? nf_box_radius(&view->bounds) : NF_MAX_COORDINATE;
     nf_point centre = nf_box_centre(&view->bounds);
     shot->normal_reach =
         (nf_box_radius(&view->bounds) + (nf_field_is_formula(field) ? nf_length(centre) : 0)) *

@@ -104,6 +104,7 @@ def test_a_sphere_is_whole_however_its_distance_is_misjudged(nearfield, formula)
         "min(p.y + 1.0, sd_box(op_twist(p, 7.0), vec3(0.6, 1.0, 0.03)))",
         "min(sd_sphere(p - vec3(1, 0, -1), 1.0), op_onion(sd_sphere(8.0 * p, 3.0), 0.03))",
         "0.8 * min(sd_box(p + 1.0, vec3(0.8)), sd_torus(25.0 * (p - 0.1).xzy, 7.0, 1.0))",
+        "max(min(sd_box(p + 1.0, vec3(0.8)), sd_torus(25.0 * (p - 0.1).xzy, 7.0, 1.0)), p.z - 0.3)",
     ],
 )
 def test_an_overestimate_leaves_no_holes(nearfield, formula):
@@ -115,6 +116,12 @@ def test_an_overestimate_leaves_no_holes(nearfield, formula):
 
     assert share_lost("--stride", 1) > 0.004
     assert share_lost() < 0.0005
+
+
+def test_a_polynomial_that_soars_leaves_no_holes(nearfield):
+    ball = "pow(dot(p, p), 6.0) - 1.0"
+    depths, report = depths_of(nearfield, "-e", ball, "--look", "0,0,0")
+    assert_depths(depths, sphere_depths(*rays_of(report)))
 
 
 def test_bounds_cut_the_shape_and_cap_it(nearfield):
