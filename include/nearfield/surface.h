@@ -11,14 +11,19 @@
 #define NF_MAX_EXTRACTED_TRIANGLES (1 << 28)
 
 typedef enum nf_normals {
-    NF_NORMALS_AUTO,   ///< Sharp, but smooth for a .ply file.
+    NF_NORMALS_AUTO,   ///< Sharp, but bevel for a .glb or .obj file, and smooth for a .ply.
     NF_NORMALS_SHARP,  ///< A vertex on a sharp edge is repeated, with the normal of each side.
     NF_NORMALS_SMOOTH, ///< One vertex at each position.
+    /// Looks sharp, but has one vertex at each position: the sides of an edge stand 0.004 cell
+    /// apart, and slivers join them.
+    NF_NORMALS_BEVEL,
 } nf_normals;
 
 typedef struct nf_extract_options {
     /// The cells, `keep_thin` and the host are read, as for a bake. Unless bounds are given, the
-    /// box grows with the offset. A contour's resolution is 1024 by default.
+    /// box grows with the offset. A contour's resolution is 1024 by default. That of triangles is
+    /// 128, or up to 512 if that is what it takes to resolve thin walls. With `keep_thin`, a mesh's
+    /// walls that are still too thin are kept whole, at their own thickness.
     nf_bake_options grid;
     double offset; ///< In the field's units. Above 0 it grows the shape, and below 0 shrinks it.
     /// A vertex is removed if no part of the surface moves further than this for it. In cells, from

@@ -230,7 +230,8 @@ void bake_explain(const job *work, const nf_bake_options *typed, const nf_bake_r
     findings found = {0};
     bool is_mesh = nf_field_is_mesh(work->field);
     if (is_mesh && (asked->json || !asked->quiet))
-        found = find_in_mesh(work->field, &baked->field_layout, asked->bake.keep_thin);
+        found = find_in_mesh(work->field, &baked->field_layout,
+                             asked->bake.keep_thin ? WALLS_THICKENED : WALLS_AT_RISK);
     if (job_wants_summary(work)) {
         print_asset_choices(work, stderr);
         for (int i = 0; i < found.count; i++)

@@ -19,8 +19,14 @@ static void add_share(findings *found, double share, const char *outcome)
                  100 * share, outcome);
 }
 
-findings find_in_mesh(const nf_field *field, const nf_layout *layout, bool keeps_thin)
+findings find_in_mesh(const nf_field *field, const nf_layout *layout, thin_walls walls)
 {
+    static const char *const outcomes[] = {
+        "is too thin for the grid; use --keep-thin or a higher --res",
+        "is too thin for the grid, and was thickened",
+        "is too thin for the grid, and may have lost detail; a higher --res keeps it",
+        "is too thin for the grid, and may have holes; use a higher --res",
+    };
     findings found = {.repairs = nf_mesh_repairs(field),
                       .thin_share = layout ? nf_mesh_thin_share(field, layout) : 0};
     const nf_repairs *repairs = &found.repairs;
@@ -31,9 +37,7 @@ findings find_in_mesh(const nf_field *field, const nf_layout *layout, bool keeps
     add_count(&found, repairs->openings, "opening", ", closed with a lid");
     add_count(&found, repairs->sheets, "sheet", ", taken as a shell");
     add_share(&found, repairs->buried_share, "is buried in solids, and does not count");
-    add_share(&found, found.thin_share,
-              keeps_thin ? "is too thin for the grid, and was thickened"
-                         : "is too thin for the grid; use --keep-thin or a higher --res");
+    add_share(&found, found.thin_share, outcomes[walls]);
     return found;
 }
 

@@ -12,8 +12,11 @@ typedef struct findings {
     char lines[8][160]; ///< One for each kind of fault that the mesh has.
 } findings;
 
+/// What became of walls that are too thin for the grid.
+typedef enum thin_walls { WALLS_AT_RISK, WALLS_THICKENED, WALLS_KEPT, WALLS_LET_GO } thin_walls;
+
 /// `field` must be a mesh. Walls are measured against `layout` unless it is NULL.
-findings find_in_mesh(const nf_field *field, const nf_layout *layout, bool keeps_thin);
+findings find_in_mesh(const nf_field *field, const nf_layout *layout, thin_walls walls);
 
 json_t *report_findings(const findings *found);
 

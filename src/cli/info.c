@@ -75,7 +75,7 @@ static exit_status show_mesh(job *work)
     if (!nf_mesh_describe(work->field, &mesh, &error))
         return complain_of(&error);
     bool has_grid = nf_bake_plan(work->field, &work->asked->bake, &grid, NULL);
-    findings found = find_in_mesh(work->field, has_grid ? &grid.layout : NULL, false);
+    findings found = find_in_mesh(work->field, has_grid ? &grid.layout : NULL, WALLS_AT_RISK);
     work->seconds.compute = system_seconds() - start;
     bool closed = found.repairs.open_edges == 0 && work->cutouts.sheets == 0;
     problems faults = {0};

@@ -27,7 +27,7 @@ static bool read_normals(request *asked, argument given)
     int index;
     if (!read_choice(given, &index))
         return false;
-    asked->extract.normals = index == 0 ? NF_NORMALS_SHARP : NF_NORMALS_SMOOTH;
+    asked->extract.normals = (nf_normals)(NF_NORMALS_SHARP + index);
     return true;
 }
 
@@ -44,9 +44,10 @@ static const option output_options[] = {
      "Remove each vertex that shapes the surface by less\n"
      "than this; 0 keeps them all (0.002; .svg: 0.02)",
      read_tolerance, 0},
-    {"--normals", NULL, "sharp|smooth",
-     "sharp: a normal for each side of an edge. smooth: one\n"
-     "vertex at each position (sharp; .ply: smooth)",
+    {"--normals", NULL, "sharp|smooth|bevel",
+     "sharp: a vertex for each side of an edge. smooth: one\n"
+     "for all sides. bevel: sharp, with slivers that join\n"
+     "the sides (.glb and .obj: bevel; .ply: smooth)",
      read_normals, 0},
     {"--no-keep-thin", NULL, NULL, "Let a mesh's walls fall between the samples", NULL,
      offsetof(request, no_keep_thin)},
@@ -102,6 +103,13 @@ static json_t *describe(const job *work, const nf_extract_report *made, const fi
                                           (json_int_t)made->file_bytes, "mesh", mesh));
 }
 
+static thin_walls walls_of(const nf_extract_options *options, const nf_extract_report *made)
+{
+    if (!options->grid.keep_thin || options->offset < 0)
+        return WALLS_LET_GO;
+    return made->voxels > 0 ? WALLS_THICKENED : WALLS_KEPT;
+}
+
 static exit_status extract(job *work, nf_extract_options options)
 {
     const request *asked = work->asked;
@@ -120,7 +128,7 @@ static exit_status extract(job *work, nf_extract_options options)
         COMPLAIN("warning: %s: %s", asked->input, image_problem(image));
     findings found = {0};
     if (nf_field_is_mesh(work->field) && (asked->json || !asked->quiet))
-        found = find_in_mesh(work->field, &made.layout, options.grid.keep_thin);
+        found = find_in_mesh(work->field, &made.layout, walls_of(&options, &made));
     if (job_wants_summary(work))
         print_summary(work, &made, &found);
     return asked->json ? report_print(work, &mesh_command, describe(work, &made, &found))

@@ -9,6 +9,8 @@
 typedef struct file_type {
     const char *extension;
     nf_geometry geometry;
+    nf_normals
+        normals; ///< By default. Readers take the indices for the structure, so none is sharp.
     bool (*write_surface)(nf_geometry_file *file, const nf_isosurface *surface);
     bool (*write_voxels)(nf_geometry_file *file, const nf_voxels *voxels);
 } file_type;
@@ -16,14 +18,14 @@ typedef struct file_type {
 static const file_type *type_of(const char *path)
 {
     static const file_type types[] = {
-        {".glb", NF_GEOMETRY_TRIANGLES, nf_write_glb, NULL},
-        {".obj", NF_GEOMETRY_TRIANGLES, nf_write_obj, NULL},
-        {".ply", NF_GEOMETRY_TRIANGLES, nf_write_ply, NULL},
-        {".stl", NF_GEOMETRY_TRIANGLES, nf_write_stl, NULL},
-        {".svg", NF_GEOMETRY_CONTOUR, NULL, NULL},
-        {".vox", NF_GEOMETRY_VOXELS, NULL, nf_write_vox},
-        {".npy", NF_GEOMETRY_VOXELS, NULL, nf_write_mask},
-        {NULL, NF_GEOMETRY_NONE, NULL, NULL},
+        {".glb", NF_GEOMETRY_TRIANGLES, NF_NORMALS_BEVEL, nf_write_glb, NULL},
+        {".obj", NF_GEOMETRY_TRIANGLES, NF_NORMALS_BEVEL, nf_write_obj, NULL},
+        {".ply", NF_GEOMETRY_TRIANGLES, NF_NORMALS_SMOOTH, nf_write_ply, NULL},
+        {".stl", NF_GEOMETRY_TRIANGLES, NF_NORMALS_SMOOTH, nf_write_stl, NULL},
+        {".svg", NF_GEOMETRY_CONTOUR, NF_NORMALS_AUTO, NULL, NULL},
+        {".vox", NF_GEOMETRY_VOXELS, NF_NORMALS_AUTO, NULL, nf_write_vox},
+        {".npy", NF_GEOMETRY_VOXELS, NF_NORMALS_AUTO, NULL, nf_write_mask},
+        {NULL, NF_GEOMETRY_NONE, NF_NORMALS_AUTO, NULL, NULL},
     };
     const file_type *type = types;
     while (type->extension && !(path && nf_path_has_extension(path, type->extension)))
@@ -78,9 +80,9 @@ static bool start_writing(saving *work, bool has_something)
 
 static bool save_triangles(saving *work)
 {
-    // Readers of PLY take the faces' indices for the mesh's structure. STL has no origin.
-    if (work->type->write_surface == nf_write_ply && work->options.normals == NF_NORMALS_AUTO)
-        work->options.normals = NF_NORMALS_SMOOTH;
+    if (work->options.normals == NF_NORMALS_AUTO)
+        work->options.normals = work->type->normals;
+    // STL has no origin.
     work->options.keep_origin |= work->type->write_surface == nf_write_stl;
     nf_isosurface *surface = nf_extract_surface(work->file.field, &work->options, work->file.error);
     if (!surface)

@@ -13,6 +13,7 @@ typedef struct nf_cell_block {
     int first[3];
     int dimension;
     const nf_field *field; ///< Restricted to the block, and as far around as its vertices may lie.
+    const nf_field *true_field; ///< Likewise, or NULL: see nf_signs.
     /// [z][y], with a bit for each x. In 2D the one layer of samples stands in the first two.
     uint64_t rows[NF_BLOCK_SAMPLES][NF_BLOCK_SAMPLES];
 } nf_cell_block;

@@ -4,7 +4,8 @@
 
 #include "surface/net.h"
 
-/// Larger fans make slivers, and slow everything that meets them.
+/// Larger fans make slivers, and slow everything that meets them. No vertex starts with more:
+/// a loop has at most 12 edges, of two triangles each.
 enum { NF_MOST_NEIGHBOURS = 24 };
 
 /// In no order.

@@ -3,6 +3,7 @@
 #include "surface/options.h"
 #include "surface/pieces.h"
 #include "surface/shading.h"
+#include "surface/walls.h"
 
 /// In cells from zero. A float's steps are 0.004 cell at the first, and a quarter at the second.
 #define FAR_AWAY 0x1p15
@@ -67,7 +68,8 @@ nf_isosurface *nf_extract_surface(const nf_field *field, const nf_extract_option
                                   nf_error *error)
 {
     nf_extract_options settled;
-    if (!nf_extract_settle(field, 3, options, &settled, error))
+    if (!nf_extract_settle(field, 3, options, &settled, error) ||
+        !nf_resolve_walls(field, &settled, error))
         return NULL;
     nf_arena store = {.allocator = settled.grid.host.allocator, .error = error};
     owned_surface *made = nf_arena_take(&store, 1, sizeof *made);

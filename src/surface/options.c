@@ -27,8 +27,9 @@ bool nf_extract_check(const nf_extract_options *options, nf_error *error)
     if (!(tolerance == NF_TOLERANCE_AUTO || (tolerance >= 0 && tolerance <= 1)))
         return NF_FAIL(error, NF_ERROR_ARGUMENT, "the tolerance is %g; it must be from 0 to 1 cell",
                        tolerance);
-    if ((unsigned)options->normals > NF_NORMALS_SMOOTH)
-        return NF_FAIL(error, NF_ERROR_ARGUMENT, "the normals must be auto, sharp or smooth");
+    if ((unsigned)options->normals > NF_NORMALS_BEVEL)
+        return NF_FAIL(error, NF_ERROR_ARGUMENT,
+                       "the normals must be auto, sharp, smooth or bevel");
     return nf_check_layout_options(&options->grid, error);
 }
 
@@ -51,6 +52,12 @@ static bool check_range(const nf_field *field, double offset, nf_error *error)
                    reach, offset);
 }
 
+bool nf_extract_leaves_cells_open(const nf_field *field, const nf_extract_options *options)
+{
+    const nf_bake_options *grid = &options->grid;
+    return !grid->resolution && !grid->size[0] && grid->voxel == 0 && !nf_field_own_layout(field);
+}
+
 bool nf_extract_settle(const nf_field *field, int dimension, const nf_extract_options *given,
                        nf_extract_options *settled, nf_error *error)
 {
@@ -69,10 +76,8 @@ bool nf_extract_settle(const nf_field *field, int dimension, const nf_extract_op
         return false;
     if (settled->tolerance == NF_TOLERANCE_AUTO)
         settled->tolerance = dimension == 2 ? CONTOUR_TOLERANCE : SURFACE_TOLERANCE;
-    nf_bake_options *grid = &settled->grid;
-    if (dimension == 2 && !grid->resolution && !grid->size[0] && grid->voxel == 0 &&
-        !nf_field_own_layout(field))
-        grid->resolution = CONTOUR_RESOLUTION;
+    if (dimension == 2 && nf_extract_leaves_cells_open(field, settled))
+        settled->grid.resolution = CONTOUR_RESOLUTION;
     return true;
 }
 

@@ -1,6 +1,7 @@
 // One block's share of the surface.
 #include "surface/fit.h"
 #include "surface/pieces.h"
+#include "surface/walls.h"
 
 typedef struct building {
     nf_cell_block block;
@@ -36,7 +37,9 @@ static bool restrict_field(nf_cell_block *block, nf_arena *scratch)
     nf_box_include(&box, nf_cell_block_place(block, (nf_point){{far, far, far}}));
     nf_need need = {INFINITY, NF_FIELD_TOLERANCE * nf_layout_cell(&block->signs->layout)};
     block->field = nf_field_restrict(block->signs->field, &box, need, scratch);
-    return block->field != NULL;
+    const nf_field *true_field = block->signs->true_field;
+    block->true_field = true_field ? nf_field_restrict(true_field, &box, need, scratch) : NULL;
+    return block->field && (block->true_field || !true_field);
 }
 
 /// Of the blocks that hold a seam, the lowest keeps it.
@@ -125,6 +128,7 @@ bool nf_piece_build(nf_surface_pieces *pieces, nf_surface_piece *piece, nf_arena
            (restrict_field(&work.block, scratch) &&
             nf_locate_crossings(&work.block, work.crossings, scratch) &&
             nf_place_vertices(pieces, &work.block, work.crossings, &work.net, &work.shared) &&
+            (!work.block.true_field || nf_restore_walls(&work.block, &work.net, scratch)) &&
             add_triangles(&work, scratch) &&
             nf_net_thin(&work.net, pieces->tolerance, NULL, scratch) &&
             keep(&work, piece, &pieces->pool, scratch));

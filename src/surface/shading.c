@@ -1,24 +1,21 @@
-// The triangles around a vertex are sorted into sides by the field's normals that they carry. Each
-// side becomes a vertex, with their mean normal and colour.
+// Each sector of the triangles around a vertex becomes a vertex, with their mean normal and colour.
+//
+// For a bevel, all but the first then move a little into their sectors. Each sharp edge gets a
+// sliver from either end, and each corner a cap: two triangles for every repeat.
 #include "surface/shading.h"
 
 #include "mesh/vector.h"
 #include "surface/colors.h"
 #include "surface/crossings.h"
+#include "surface/sectors.h"
 
-enum { RUN = 8192, MOST_SIDES = 8 };
+enum { RUN = 8192 };
 
 /// Positions in one cube of this many cells a side count as the same.
 #define GRAIN 0.001
 
-/// Normals with a lesser cosine between them, about 35 degrees, are on two sides of a sharp edge.
-#define SAME_SIDE 0.82f
-
-typedef struct side {
-    const float *first_normal;
-    float normal[3]; ///< Weighted by area, so that a large flat face stays flat to its rim.
-    nf_color_sum colors;
-} side;
+/// In cells.
+#define BEVEL 0.004
 
 /// What comes before a run of vertices or triangles in the result.
 typedef struct run {
@@ -28,7 +25,7 @@ typedef struct run {
 typedef struct shading {
     nf_net net;
     const nf_signs *signs;
-    bool splits;
+    bool splits, bevels;
     uint32_t *numbers; ///< Of each vertex that is shaded already: its index. Else NF_NET_NONE.
     uint8_t *counts;   ///< Of each vertex's sides; 0 if it is gone.
     run *runs;         ///< And one more, for the totals.
@@ -42,30 +39,23 @@ static uint32_t run_end(size_t index, uint32_t count)
     return (uint32_t)nf_min_size((index + 1) * RUN, count);
 }
 
-/// Finds the side for a normal, or starts one.
-static inline int find_side(const shading *work, side *sides, int *count, const float *normal)
+static size_t count_runs(const shading *work)
 {
-    for (int i = 0; i < *count; i++)
-        if (!work->splits || nf_dot_floats(sides[i].first_normal, normal) > SAME_SIDE)
-            return i;
-    if (*count == MOST_SIDES)
-        return 0;
-    sides[*count] = (side){.first_normal = normal};
-    return (*count)++;
+    return nf_groups(work->net.triangle_count > work->net.vertex_count ? work->net.triangle_count
+                                                                       : work->net.vertex_count,
+                     RUN);
 }
 
-static int count_sides(const shading *work, const nf_net_vertex *vertex)
+static int count_sides(const shading *work, uint32_t vertex)
 {
-    side sides[MOST_SIDES];
-    int count = 0;
-    if (vertex->flags & NF_VERTEX_IS_GONE)
+    uint32_t flags = work->net.vertices[vertex].flags;
+    if (flags & NF_VERTEX_IS_GONE)
         return 0;
-    if (vertex->flags & NF_VERTEX_IS_SHADED || !work->splits)
+    if (flags & NF_VERTEX_IS_SHADED || !work->splits)
         return 1;
-    for (uint32_t at = vertex->first_corner; at != NF_NET_NONE; at = *nf_net_next(&work->net, at))
-        if (work->net.triangles[at / 4].vertices[0] != NF_NET_NONE)
-            find_side(work, sides, &count, work->net.triangles[at / 4].normal);
-    return count;
+    nf_sectors sectors;
+    nf_find_sectors(&work->net, vertex, true, &sectors);
+    return sectors.count;
 }
 
 static bool measure_run(void *data, size_t index, nf_arena *scratch)
@@ -77,7 +67,7 @@ static bool measure_run(void *data, size_t index, nf_arena *scratch)
     for (size_t i = index * RUN; i < run_end(index, net->triangle_count); i++)
         found.triangles += net->triangles[i].vertices[0] != NF_NET_NONE;
     for (size_t i = index * RUN; i < run_end(index, net->vertex_count); i++) {
-        int count = count_sides(work, &net->vertices[i]);
+        int count = count_sides(work, (uint32_t)i);
         work->counts[i] = (uint8_t)count;
         found.originals += count > 0;
         found.repeats += (uint32_t)nf_max_int(count - 1, 0);
@@ -98,11 +88,18 @@ static void write_shade(const shading *work, size_t index, const float normal[3]
         work->colors[index] = color;
 }
 
-static void write_side(const shading *work, size_t index, const side *own)
+/// `at` is in lattice coordinates.
+static void write_position(const shading *work, size_t index, nf_point at)
 {
-    bool cancels = nf_dot_floats(own->normal, own->normal) < 1e-6f; // Both sides of a blade.
-    write_shade(work, index, cancels ? own->first_normal : own->normal,
-                nf_color_mean(&own->colors));
+    const nf_signs *signs = work->signs;
+    nf_point point = nf_signs_place(signs, at);
+    for (int axis = 0; axis < 3; axis++) {
+        if (at.at[axis] < signs->walls.min[axis] + GRAIN)
+            point.at[axis] = signs->layout.bounds.min[axis];
+        if (at.at[axis] > signs->walls.max[axis] - GRAIN)
+            point.at[axis] = signs->layout.bounds.max[axis];
+        work->positions[3 * index + axis] = (float)(point.at[axis] - work->origin[axis]);
+    }
 }
 
 /// The area, but at least a cell's: small triangles' normals are all as good as each other.
@@ -114,47 +111,66 @@ static float weight_of(const nf_net *net, const nf_net_triangle *triangle)
     return (float)nf_max(nf_area(&corners), 1);
 }
 
-/// Leaves each corner's index in the result in place of its link, which only this vertex follows.
-static void write_sides(const shading *work, const nf_net_vertex *vertex, uint32_t original,
-                        uint32_t first_repeat)
+/// Leaves `index` in place of each corner's link, which only this vertex follows. The normal is
+/// weighted by area, so that a large flat face stays flat to its rim.
+static void write_sector(const shading *work, const nf_sectors *all, int sector, uint32_t index)
 {
-    side sides[MOST_SIDES];
-    int count = 0;
-    for (uint32_t at = vertex->first_corner, next; at != NF_NET_NONE; at = next) {
-        const nf_net_triangle *triangle = &work->net.triangles[at / 4];
-        uint32_t *link = nf_net_next(&work->net, at);
-        next = *link;
-        if (triangle->vertices[0] == NF_NET_NONE)
-            continue;
-        int found = find_side(work, sides, &count, triangle->normal);
-        *link = found == 0 ? original : first_repeat + (uint32_t)found - 1;
-        float weight = weight_of(&work->net, triangle);
-        for (int i = 0; i < 3; i++)
-            sides[found].normal[i] += weight * triangle->normal[i];
-        nf_color_add(&sides[found].colors, triangle->color);
+    const nf_net *net = &work->net;
+    uint32_t first = all->corners[all->starts[sector]];
+    float sum[3] = {0};
+    nf_color_sum colors = {0};
+    for (int i = all->starts[sector]; i < all->starts[sector + 1]; i++) {
+        const nf_net_triangle *triangle = &net->triangles[all->corners[i] / 4];
+        *nf_net_next(net, all->corners[i]) = index;
+        float weight = weight_of(net, triangle);
+        for (int axis = 0; axis < 3; axis++)
+            sum[axis] += weight * triangle->normal[axis];
+        nf_color_add(&colors, triangle->color);
     }
-    for (int i = 0; i < count; i++)
-        write_side(work, i == 0 ? original : first_repeat + (uint32_t)i - 1, &sides[i]);
+    bool cancels = nf_dot_floats(sum, sum) < 1e-6f; // Both sides of a blade.
+    const float *normal = cancels ? net->triangles[first / 4].normal : sum;
+    write_shade(work, index, normal, nf_color_mean(&colors));
+    nf_point at = nf_point_of(net->vertices[nf_corner_vertex(net, first)].at);
+    if (work->bevels && sector > 0)
+        at = nf_step(at, nf_into_sector(net, all, sector, nf_point_of(normal)), BEVEL);
+    write_position(work, index, at);
 }
 
-static void write_position(const shading *work, const nf_net_vertex *vertex, float *position)
+/// A neighbour may have no index yet, so each triangle starts with a corner of the net instead.
+static void write_bevel(const nf_sectors *all, const uint32_t *indices, uint32_t *to)
 {
-    const nf_signs *signs = work->signs;
-    nf_point point = nf_signs_place(signs, nf_point_of(vertex->at));
-    for (int axis = 0; axis < 3; axis++) {
-        if (vertex->at[axis] < signs->walls.min[axis] + GRAIN)
-            point.at[axis] = signs->layout.bounds.min[axis];
-        if (vertex->at[axis] > signs->walls.max[axis] - GRAIN)
-            point.at[axis] = signs->layout.bounds.max[axis];
-        position[axis] = (float)(point.at[axis] - work->origin[axis]);
+    for (int i = 0; i < all->count; i++) {
+        *to++ = nf_corner_after(all->corners[all->starts[i]], 1);
+        *to++ = indices[i];
+        *to++ = indices[(i > 0 ? i : all->count) - 1];
+    }
+    for (int i = 2; i < all->count; i++) {
+        *to++ = all->corners[0];
+        *to++ = indices[i - 1];
+        *to++ = indices[i];
     }
 }
 
-static size_t count_runs(const shading *work)
+/// The indices of the triangles that the bevels have for a repeat, and for those after it.
+static uint32_t *bevel_at(const shading *work, uint32_t repeat)
 {
-    return nf_groups(work->net.triangle_count > work->net.vertex_count ? work->net.triangle_count
-                                                                       : work->net.vertex_count,
-                     RUN);
+    return work->indices + 3 * (work->runs[count_runs(work)].triangles + 2 * (size_t)repeat);
+}
+
+static void write_sectors(const shading *work, uint32_t vertex, run place)
+{
+    nf_sectors all;
+    nf_find_sectors(&work->net, vertex, work->splits, &all);
+    uint32_t indices[NF_MOST_NEIGHBOURS] = {place.originals};
+    for (int i = 1; i < all.count; i++) {
+        uint32_t repeat = place.repeats + (uint32_t)i - 1;
+        indices[i] = work->runs[count_runs(work)].originals + repeat;
+        work->originals[repeat] = place.originals;
+    }
+    for (int i = 0; i < all.count; i++)
+        write_sector(work, &all, i, indices[i]);
+    if (work->bevels && all.count > 1)
+        write_bevel(&all, indices, bevel_at(work, place.repeats));
 }
 
 static bool write_vertices(void *data, size_t index, nf_arena *scratch)
@@ -162,36 +178,42 @@ static bool write_vertices(void *data, size_t index, nf_arena *scratch)
     (void)scratch;
     const shading *work = data;
     run place = work->runs[index];
-    uint32_t original_count = work->runs[count_runs(work)].originals;
     for (size_t i = index * RUN; i < run_end(index, work->net.vertex_count); i++) {
         if (work->counts[i] == 0)
             continue;
         const nf_net_vertex *vertex = &work->net.vertices[i];
         bool is_shaded = vertex->flags & NF_VERTEX_IS_SHADED;
         work->numbers[i] = is_shaded ? place.originals : NF_NET_NONE;
-        if (is_shaded)
+        if (is_shaded) {
             write_shade(work, place.originals, vertex->normal, vertex->color);
-        else
-            write_sides(work, vertex, place.originals, original_count + place.repeats);
-        write_position(work, vertex, work->positions + 3 * (size_t)place.originals);
-        for (int k = 1; k < work->counts[i]; k++)
-            work->originals[place.repeats++] = place.originals;
+            write_position(work, place.originals, nf_point_of(vertex->at));
+        } else {
+            write_sectors(work, (uint32_t)i, place);
+        }
+        place.repeats += work->counts[i] - 1u;
         place.originals++;
     }
     return true;
+}
+
+static inline uint32_t index_of(const shading *work, uint32_t corner)
+{
+    uint32_t number = work->numbers[nf_corner_vertex(&work->net, corner)];
+    return number != NF_NET_NONE ? number : *nf_net_next(&work->net, corner);
 }
 
 static bool write_triangles(void *data, size_t index, nf_arena *scratch)
 {
     (void)scratch;
     const shading *work = data;
-    uint32_t *indices = work->indices + 3 * (size_t)work->runs[index].triangles;
-    for (size_t i = index * RUN; i < run_end(index, work->net.triangle_count); i++) {
-        const nf_net_triangle *triangle = &work->net.triangles[i];
-        for (int k = 0; triangle->vertices[0] != NF_NET_NONE && k < 3; k++) {
-            uint32_t number = work->numbers[triangle->vertices[k]];
-            *indices++ = number != NF_NET_NONE ? number : triangle->next_corners[k];
-        }
+    uint32_t *to = work->indices + 3 * (size_t)work->runs[index].triangles;
+    for (size_t i = index * RUN; i < run_end(index, work->net.triangle_count); i++)
+        for (uint32_t k = 0; work->net.triangles[i].vertices[0] != NF_NET_NONE && k < 3; k++)
+            *to++ = index_of(work, 4 * (uint32_t)i + k);
+    if (work->bevels) {
+        const uint32_t *end = bevel_at(work, work->runs[index + 1].repeats);
+        for (to = bevel_at(work, work->runs[index].repeats); to < end; to += 3)
+            *to = index_of(work, *to);
     }
     return true;
 }
@@ -206,12 +228,13 @@ static bool take_arrays(shading *work, nf_isosurface *surface, nf_arena *store)
     }
     run total = work->runs[count_runs(work)];
     size_t count = surface->vertex_count = (size_t)total.originals + total.repeats;
-    surface->original_count = total.originals;
-    surface->triangle_count = total.triangles;
+    surface->original_count = work->bevels ? count : total.originals;
+    surface->triangle_count = total.triangles + (work->bevels ? 2 * (size_t)total.repeats : 0);
     surface->originals = work->originals = nf_arena_take(store, total.repeats, sizeof(uint32_t));
     surface->positions = work->positions = nf_arena_take(store, count, 3 * sizeof(float));
     surface->normals = work->normals = nf_arena_take(store, count, 3 * sizeof(float));
-    surface->indices = work->indices = nf_arena_take(store, total.triangles, 3 * sizeof(uint32_t));
+    surface->indices = work->indices =
+        nf_arena_take(store, surface->triangle_count, 3 * sizeof(uint32_t));
     bool has_colors = work->signs->field->attribute != NF_ATTRIBUTE_NONE;
     work->colors = has_colors ? nf_arena_take(store, count, sizeof(uint32_t)) : NULL;
     surface->colors = (const uint8_t *)work->colors;
@@ -226,6 +249,7 @@ bool nf_shade_net(const nf_net *net, const nf_signs *signs, const nf_extract_opt
     shading work = {.net = *net,
                     .signs = signs,
                     .splits = options->normals != NF_NORMALS_SMOOTH,
+                    .bevels = options->normals == NF_NORMALS_BEVEL,
                     .origin = surface->origin};
     size_t runs = count_runs(&work);
     work.numbers = nf_arena_take(scratch, net->vertex_count, sizeof *work.numbers);

@@ -1,6 +1,7 @@
 // Space is skipped only where the field's own bounds rule the surface out.
 #include "surface/signs.h"
 
+#include "mesh/thin.h"
 #include "surface/options.h"
 
 #include <nearfield/formula.h>
@@ -174,15 +175,26 @@ static void place_samples(nf_signs *signs, int dimension, bool shifts)
     }
 }
 
+static bool fit_field(nf_signs *signs, const nf_field *field, const nf_extract_options *options)
+{
+    const nf_host *host = &options->grid.host;
+    signs->field = nf_field_fit(field, &signs->layout, false, host, &signs->store);
+    // An offset may thicken walls enough by itself, and a negative one is meant to wear them away.
+    if (!signs->field || !options->grid.keep_thin || !field->methods->fit_cells ||
+        signs->offset < 0 || 2 * signs->offset >= NF_THIN_CELLS * nf_layout_cell(&signs->layout))
+        return signs->field != NULL;
+    signs->true_field = signs->field;
+    signs->field = nf_field_fit(field, &signs->layout, true, host, &signs->store);
+    return signs->field != NULL;
+}
+
 static bool find_all(nf_signs *signs, const nf_field *field, const nf_extract_options *options,
                      bool shifts, nf_stage stage)
 {
     const nf_host *host = &options->grid.host;
     nf_error *error = signs->store.error;
     place_samples(signs, field->dimension, shifts);
-    signs->field =
-        nf_field_fit(field, &signs->layout, options->grid.keep_thin, host, &signs->store);
-    if (!signs->field || !nf_isa_choose(&signs->isa, error) ||
+    if (!fit_field(signs, field, options) || !nf_isa_choose(&signs->isa, error) ||
         !(signs->full = nf_arena_take(&signs->store, 1, sizeof *signs->full)) ||
         !(signs->bricks =
               nf_arena_take(&signs->store, nf_signs_count_bricks(signs), sizeof(void *))))

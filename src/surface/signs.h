@@ -22,7 +22,8 @@ typedef struct nf_sign_brick {
 } nf_sign_brick;
 
 typedef struct nf_signs {
-    const nf_field *field; ///< Fitted to the cells.
+    const nf_field *field;      ///< Fitted to the cells.
+    const nf_field *true_field; ///< The same without thickened walls, or NULL if it has none.
     double offset;
     nf_isa isa;
     nf_layout layout;  ///< As the options ask.

@@ -68,12 +68,25 @@ def test_a_material_gets_a_colour_and_a_plain_field_none(nearfield):
     assert b"red" not in (nearfield.folder / "b.ply").read_bytes()[:400]
 
 
-@pytest.mark.parametrize(
-    ("output", "options"), [("a.ply", []), ("a.stl", []), ("a.glb", ["--normals", "smooth"])]
-)
-def test_a_plain_reader_finds_it_watertight(nearfield, scene, output, options):
-    nearfield("mesh", scene, "-o", output, "--res", 24, *options)
-    assert trimesh.load_mesh(nearfield.folder / output).is_volume
+@pytest.mark.parametrize("kind", ["glb", "obj", "ply", "stl"])
+def test_a_plain_reader_finds_it_watertight(nearfield, scene, kind):
+    ragged = "sd_box(p, vec3(0.7)) + 0.2 * sin(40.0 * p.x * p.y) * sin(31.0 * p.z)"
+    for source in ([scene], ["-e", ragged]):
+        report = nearfield.report("mesh", *source, "-o", f"a.{kind}", "--res", 24)
+        assert trimesh.load(nearfield.folder / f"a.{kind}", force="mesh").is_volume
+        solid = read_solid(nearfield.folder / f"a.{kind}")
+        assert (len(solid.faces), len(solid.vertices)) == (report["triangles"], report["vertices"])
+
+
+def test_bevels_keep_a_boxs_corners_and_flat_faces(nearfield):
+    nearfield("mesh", "-e", "sd_box(p, vec3(0.5))", "-o", "a.glb", "--res", 20, "--bounds", CUBE)
+    mesh = load_whole(nearfield.folder / "a.glb")
+    assert (len(mesh.vertices), len(mesh.faces)) == (24, 44)
+    assert np.linalg.norm(np.abs(mesh.vertices) - 0.5, axis=1).max() < 0.01 * 0.1
+    assert ((mesh.triangles_center * mesh.face_normals).sum(axis=1) > 0.25).all()
+    large = mesh.area_faces > 0.1
+    turns = mesh.vertex_normals[mesh.faces[large]] - mesh.face_normals[large, None]
+    assert np.abs(turns).max() < 1e-3
 
 
 @pytest.mark.parametrize("kind", ["glb", "obj", "ply"])
@@ -92,7 +105,8 @@ def test_a_mesh_far_from_the_origin_keeps_its_precision(nearfield, kind):
 def test_text_holds_any_scale(nearfield, size):
     box = f"{-size},{-size},{-size},{size},{size},{size}"
     formula = f"sd_box(p * {1 / size:e}, vec3(0.5))"
-    solid, _ = solid_of(nearfield, formula, "--res", 12, "--bounds", box, output="a.obj")
+    options = "--res", 12, "--bounds", box, "--normals", "sharp"
+    solid, _ = solid_of(nearfield, formula, *options, output="a.obj")
     assert np.abs(solid.vertices) / size == pytest.approx(0.5, rel=1e-4)
 
 

@@ -200,7 +200,22 @@ def test_a_wall_thinner_than_a_cell_is_kept_whole(nearfield):
     nearfield("mesh", "plate.stl", "-o", "out.stl", "--res", 32)
     solid = read_solid(nearfield.folder / "out.stl")
     assert (solid.body_count, solid.euler_number) == (1, 2)
-    assert solid.area > 8
+    assert (solid.area, solid.volume) == pytest.approx((plate.area, plate.volume), rel=0.01)
+
+
+def test_an_offset_is_measured_from_a_thin_walls_own_faces(nearfield):
+    trimesh.creation.box([2, 2, 0.01]).export(nearfield.folder / "plate.stl")
+    for offset in (0.01, 0.1):
+        nearfield("mesh", "plate.stl", "-o", "out.stl", "--res", 32, "--offset", offset)
+        height = read_solid(nearfield.folder / "out.stl").extents[2]
+        assert height == pytest.approx(0.01 + 2 * offset, rel=0.03)
+
+
+def test_the_default_cells_resolve_a_formulas_thin_walls(nearfield):
+    box = f"sd_box({turned(Rotation.random(rng=1).as_matrix())}, vec3(0.5))"
+    solid, _ = solid_of(nearfield, f"abs({box}) - 0.004")
+    assert solid.volume == pytest.approx(1.008**3 - 0.992**3, rel=0.01)
+    assert max(nearfield.report("mesh", "-e", box, "-o", "out.stl")["size"]) == 128
 
 
 def test_the_shared_dirty_meshes_come_out_watertight(nearfield, shared_data):
