@@ -2,6 +2,7 @@
 #ifndef NEARFIELD_NEARFIELD_H
 #define NEARFIELD_NEARFIELD_H
 
+#include <nearfield/array.h>
 #include <nearfield/asset.h>
 #include <nearfield/atlas.h>
 #include <nearfield/bake.h>
@@ -38,6 +39,7 @@
 #include <nearfield/surface_file.h>
 #include <nearfield/system.h>
 #include <nearfield/unreal.h>
+#include <nearfield/window.h>
 #include <nearfield/world.h>
 #include <nearfield/world_export.h>
 #include <nearfield/world_file.h>

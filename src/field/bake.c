@@ -4,7 +4,6 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
-#include "field/device.h"
 #include "field/grid.h"
 #include "field/texels.h"
 
@@ -21,26 +20,32 @@ enum {
     SLAB_BLOCKS_PER_THREAD = 4,  // Below this, threads would mostly wait for the slowest block.
 };
 
-typedef struct baking {
-    nf_bake_job job;
-    nf_isa isa;
-    bool fills_in_parts;
-    int block_size[3];
-    size_t blocks[3]; ///< Along each axis. The blocks that share a z form a layer.
-} baking;
-
 /// Whole layers of blocks, and the texels that they fill.
 typedef struct slab {
     size_t first_layer, layers;
     unsigned char *texels;
 } slab;
 
+/// Texels that are laid out as a grid's, and start at cell `first` of the one being baked.
+typedef struct target {
+    unsigned char *texels;
+    const nf_layout *layout;
+    int first[3];
+} target;
+
+static size_t target_index(const target *into, const nf_block *block, int y, int z)
+{
+    return nf_texel_index(into->layout, block->first[0] - into->first[0],
+                          block->first[1] + y - into->first[1],
+                          block->first[2] + z - into->first[2]);
+}
+
 static size_t slice_texels(const nf_layout *layout)
 {
     return (size_t)layout->size[0] * (size_t)layout->size[1];
 }
 
-static size_t count_blocks(baking *bake)
+static size_t count_blocks(nf_baking *bake)
 {
     for (int axis = 0; axis < 3; axis++)
         bake->blocks[axis] =
@@ -54,7 +59,7 @@ static int longest_of(const int size[3])
     return size[0] > size[axis] ? 0 : axis;
 }
 
-static void choose_large_blocks(baking *bake)
+static void choose_large_blocks(nf_baking *bake)
 {
     const nf_layout *layout = &bake->job.info->layout;
     int *size = bake->block_size;
@@ -69,7 +74,7 @@ static void choose_large_blocks(baking *bake)
         size[longest_of(size)] /= 2;
 }
 
-static void choose_blocks(baking *bake)
+static void choose_blocks(nf_baking *bake)
 {
     const nf_layout *layout = &bake->job.info->layout;
     int *size = bake->block_size;
@@ -106,16 +111,16 @@ bool nf_bake_prepare(const nf_field *field, const nf_bake_options *options,
 
 static double time_cpu(const nf_bake_job *job, const nf_host *host);
 
-static bool begin(baking *bake, const nf_bake_source *source, const nf_grid_info *info,
-                  nf_error *error)
+bool nf_baking_begin(nf_baking *bake, const nf_bake_source *source, const nf_grid_info *info,
+                     nf_error *error)
 {
     const nf_field *field = source->field;
-    *bake = (baking){.job = {.field = field,
-                             .info = info,
-                             .conversion = source->conversion,
-                             .unconverted = nf_unconvert_info(&source->conversion, info),
-                             .need = NF_NEED_VALUES,
-                             .time_cpu = time_cpu}};
+    *bake = (nf_baking){.job = {.field = field,
+                                .info = info,
+                                .conversion = source->conversion,
+                                .unconverted = nf_unconvert_info(&source->conversion, info),
+                                .need = NF_NEED_VALUES,
+                                .time_cpu = time_cpu}};
     bake->fills_in_parts = field->methods->restrict_to_each && info->encoding.type == NF_SDF;
     if (bake->fills_in_parts)
         choose_large_blocks(bake);
@@ -144,13 +149,13 @@ static bool begin(baking *bake, const nf_bake_source *source, const nf_grid_info
     return nf_isa_choose(&bake->isa, error);
 }
 
-static size_t layer_blocks(const baking *bake)
+static size_t layer_blocks(const nf_baking *bake)
 {
     return bake->blocks[0] * bake->blocks[1];
 }
 
 /// The block with this index among all of the grid's, with no values yet.
-static nf_block find_block(const baking *bake, size_t index)
+static nf_block find_block(const nf_baking *bake, size_t index)
 {
     nf_block block = {.layout = &bake->job.info->layout};
     for (int axis = 0; axis < 3; axis++) {
@@ -163,8 +168,8 @@ static nf_block find_block(const baking *bake, size_t index)
 }
 
 /// `part` is the field restricted to the block, or NULL if that is still to be done.
-static bool evaluate_block(const baking *bake, const nf_field *part, nf_block *block, int channels,
-                           nf_arena *scratch)
+static bool evaluate_block(const nf_baking *bake, const nf_field *part, nf_block *block,
+                           int channels, nf_arena *scratch)
 {
     size_t padded[3] = {0, 0, (size_t)channels};
     for (int axis = 0; axis < bake->job.field->dimension; axis++)
@@ -188,7 +193,7 @@ static const float *interleave(const nf_block *block, int y, int channels, float
 }
 
 /// The samples of one of the grid's blocks, as a block in the field's space.
-static nf_block unconvert_block(const baking *bake, const nf_block *block)
+static nf_block unconvert_block(const nf_baking *bake, const nf_block *block)
 {
     nf_block result = *block;
     result.layout = &bake->job.unconverted.layout;
@@ -216,7 +221,7 @@ static const float *convert_row(const nf_conversion *conversion, const nf_block 
     return row;
 }
 
-static bool bake_part(const baking *bake, const slab *into, const nf_block *block,
+static bool bake_part(const nf_baking *bake, const target *into, const nf_block *block,
                       const nf_field *part, nf_arena *scratch)
 {
     const nf_encoding *encoding = &bake->job.unconverted.encoding;
@@ -233,15 +238,13 @@ static bool bake_part(const baking *bake, const slab *into, const nf_block *bloc
     ptrdiff_t texel_bytes = (ptrdiff_t)nf_texel_bytes(encoding);
     nf_texel_rows rows = {.length = count, .count = in_place ? block->size[1] : 1};
     rows.texel_stride =
-        texel_bytes * block->layout->size[0] * (bake->job.field->dimension == 2 ? -1 : 1);
+        texel_bytes * into->layout->size[0] * (bake->job.field->dimension == 2 ? -1 : 1);
     rows.distance_stride =
         (ptrdiff_t)(conversion->source[1] == 1 ? filled.row_stride : filled.slice_stride) *
         (conversion->reversed[1] ? -1 : 1);
-    int first_slice = block->first[2] - (int)into->first_layer * bake->block_size[2];
     for (int z = 0; z < block->size[2]; z++) {
         for (int y = 0; y < block->size[1]; y += rows.count) {
-            size_t texel = nf_texel_index(block->layout, block->first[0], block->first[1] + y,
-                                          first_slice + z);
+            size_t texel = target_index(into, block, y, z);
             rows.texels = into->texels + (ptrdiff_t)texel * texel_bytes;
             rows.distances = channels == 1 ? convert_row(conversion, &filled, y, z, mixed)
                                            : interleave(&filled, y, channels, mixed);
@@ -269,7 +272,7 @@ static int divide_block(nf_block block, const int size[3], int most, nf_block *p
 }
 
 /// Whether the texels are the very floats of a field that can write them where they belong.
-static bool can_fill_texels(const baking *bake)
+static bool can_fill_texels(const nf_baking *bake)
 {
     const nf_encoding *encoding = &bake->job.unconverted.encoding;
     bool can = bake->job.field->fills_rows && bake->job.field->dimension == 3 &&
@@ -281,20 +284,18 @@ static bool can_fill_texels(const baking *bake)
     return can;
 }
 
-static bool fill_texels(const baking *bake, const slab *into, nf_block block, nf_arena *scratch)
+static bool fill_texels(const nf_baking *bake, const target *into, nf_block block,
+                        nf_arena *scratch)
 {
-    int first_slice = block.first[2] - (int)into->first_layer * bake->block_size[2];
-    block.values = (float *)into->texels +
-                   nf_texel_index(block.layout, block.first[0], block.first[1], first_slice);
-    block.row_stride = (size_t)block.layout->size[0];
-    block.slice_stride = slice_texels(block.layout);
+    block.values = (float *)into->texels + target_index(into, &block, 0, 0);
+    block.row_stride = (size_t)into->layout->size[0];
+    block.slice_stride = slice_texels(into->layout);
     block.layout = &bake->job.unconverted.layout;
     return nf_field_fill(bake->job.field, &block, scratch);
 }
 
-static bool bake_block(const baking *bake, const slab *into, size_t index, nf_arena *scratch)
+static bool fill_block(const nf_baking *bake, const target *into, nf_block block, nf_arena *scratch)
 {
-    nf_block block = find_block(bake, into->first_layer * layer_blocks(bake) + index);
     if (can_fill_texels(bake))
         return fill_texels(bake, into, block, scratch);
     if (!bake->fills_in_parts)
@@ -320,9 +321,32 @@ static bool bake_block(const baking *bake, const slab *into, size_t index, nf_ar
     return true;
 }
 
+static bool bake_block(const nf_baking *bake, const slab *part, size_t index, nf_arena *scratch)
+{
+    nf_block block = find_block(bake, part->first_layer * layer_blocks(bake) + index);
+    target into = {
+        part->texels, block.layout, {0, 0, (int)part->first_layer * bake->block_size[2]}};
+    return fill_block(bake, &into, block, scratch);
+}
+
+const unsigned char *nf_baking_block(const nf_baking *bake, size_t index, nf_block *block,
+                                     nf_arena *scratch)
+{
+    *block = find_block(bake, index);
+    nf_layout own = *block->layout;
+    target into = {.layout = &own};
+    for (int axis = 0; axis < 3; axis++) {
+        own.size[axis] = block->size[axis];
+        into.first[axis] = block->first[axis];
+    }
+    into.texels = nf_arena_take(scratch, slice_texels(&own) * (size_t)own.size[2],
+                                nf_texel_bytes(&bake->job.info->encoding));
+    return into.texels && fill_block(bake, &into, *block, scratch) ? into.texels : NULL;
+}
+
 static bool evaluate_trial(void *data, size_t index, nf_arena *scratch)
 {
-    const baking *bake = data;
+    const nf_baking *bake = data;
     nf_block block = find_block(bake, index);
     nf_block filled = unconvert_block(bake, &block);
     return evaluate_block(bake, NULL, &filled, 1, scratch);
@@ -330,13 +354,13 @@ static bool evaluate_trial(void *data, size_t index, nf_arena *scratch)
 
 static double time_cpu(const nf_bake_job *job, const nf_host *host)
 {
-    baking bake = *(const baking *)job;
+    nf_baking bake = *(const nf_baking *)job;
     choose_blocks(&bake);
     return nf_parallel_estimate(host, count_blocks(&bake), evaluate_trial, &bake);
 }
 
 typedef struct whole_bake {
-    baking bake;
+    nf_baking bake;
     slab all;
 } whole_bake;
 
@@ -376,7 +400,7 @@ nf_grid *nf_bake(const nf_field *field, const nf_bake_options *options, nf_error
     nf_grid *grid = NULL;
     if (nf_bake_plan(field, &chosen, &info, error) &&
         nf_bake_prepare(field, &chosen, &info, &store, &source) &&
-        begin(&work.bake, &source, &info, error))
+        nf_baking_begin(&work.bake, &source, &info, error))
         grid = bake_whole(&work, &chosen.host, error);
     nf_arena_clear(&store);
     return grid;
@@ -384,7 +408,7 @@ nf_grid *nf_bake(const nf_field *field, const nf_bake_options *options, nf_error
 
 /// Two slabs take turns: one is baked while the other is handed to the receiver.
 typedef struct streamed_bake {
-    baking bake;
+    nf_baking bake;
     slab current, finished;
 } streamed_bake;
 
@@ -445,7 +469,7 @@ bool nf_bake_source_slabs(const nf_bake_source *source, const nf_grid_info *info
                           nf_slab_fn *receive, void *user, const nf_host *host, nf_error *error)
 {
     streamed_bake work = {0};
-    if (!begin(&work.bake, source, info, error))
+    if (!nf_baking_begin(&work.bake, source, info, error))
         return false;
     work.bake.job.receive = receive;
     work.bake.job.user = user;

@@ -1,12 +1,16 @@
 // Arrays as masks. Unlike an image, an array does not say what its full scale is, so its values do.
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/parallel.h"
 #include "io/bitmap.h"
 #include "io/npy.h"
 #include "io/sidecar.h"
 #include "raster/image.h"
 
+#include <nearfield/array.h>
+
 #include <math.h>
+#include <string.h>
 
 /// Coverage that was computed in floats may pass 0 or 1 by this much.
 #define ROUNDING 1e-5f
@@ -111,7 +115,8 @@ static void divide(mask *self, float full_scale)
         floats[i] = floats[i] < 0 ? 0 : floats[i] > full_scale ? 1 : floats[i] / full_scale;
 }
 
-/// Brings the values and the threshold to the scale that nf_image_create expects.
+/// Brings the values and the threshold to the scale that nf_image_create expects. `name` is their
+/// file's, or NULL.
 static bool interpret(mask *self, const char *name, nf_error *error)
 {
     nf_image_options *options = &self->options;
@@ -136,6 +141,11 @@ static bool interpret(mask *self, const char *name, nf_error *error)
         flatten(self);
     else if (is_share)
         divide(self, 1);
+    else if (!name)
+        return NF_FAIL(
+            error, NF_ERROR_INPUT,
+            "values from %g to %g are no mask; give a threshold or read them as distances",
+            self->lowest, self->highest);
     else
         return NF_FAIL(
             error, NF_ERROR_INPUT,
@@ -143,6 +153,40 @@ static bool interpret(mask *self, const char *name, nf_error *error)
             "put that beside it if it was baked, or else give a threshold or read it as distances",
             name, self->lowest, self->highest);
     return true;
+}
+
+static nf_field *create(mask *self, const char *name, const nf_host *host, nf_error *error)
+{
+    find_extremes(self);
+    return interpret(self, name, error) ? nf_image_create(&self->image, &self->options, host, error)
+                                        : NULL;
+}
+
+nf_field *nf_array_create(const nf_image *array, int integer_bytes, const nf_image_options *options,
+                          const nf_host *host, nf_error *error)
+{
+    if (!array || !array->pixels || array->channels != 1 ||
+        (array->format != NF_FORMAT_U8 && array->format != NF_FORMAT_F32)) {
+        nf_error_set(error, NF_ERROR_ARGUMENT, "an array must have one channel, of u8 or f32");
+        return NULL;
+    }
+    const int *size = array->size;
+    if (!nf_image_check_size(size[0], size[1], size[2], error))
+        return NULL;
+    size_t bytes = nf_format_bytes(array->format);
+    mask self = {.image = *array,
+                 .count = (size_t)size[0] * (size_t)size[1] * (size_t)(size[2] ? size[2] : 1),
+                 .options = options ? *options : (nf_image_options){0},
+                 .item = {bytes == 1 || integer_bytes ? 'u' : 'f',
+                          integer_bytes ? (size_t)integer_bytes : bytes}};
+    host = nf_host_or_default(host);
+    void *items = nf_allocate(&host->allocator, self.count, bytes, error);
+    if (!items)
+        return NULL;
+    self.image.pixels = memcpy(items, array->pixels, self.count * bytes);
+    nf_field *field = create(&self, NULL, host, error);
+    nf_image_free(&self.image, host);
+    return field;
 }
 
 nf_field *nf_load_mask(const char *path, const nf_load_options *options, nf_error *error)
@@ -153,12 +197,7 @@ nf_field *nf_load_mask(const char *path, const nf_load_options *options, nf_erro
     mask self = {.options = options->image};
     bool read = read_array(&input, &self, &options->host.allocator, error);
     nf_input_close(&input);
-    nf_field *field = NULL;
-    if (read) {
-        find_extremes(&self);
-        if (interpret(&self, nf_path_name(path), error))
-            field = nf_image_create(&self.image, &self.options, &options->host, error);
-    }
+    nf_field *field = read ? create(&self, nf_path_name(path), &options->host, error) : NULL;
     nf_image_free(&self.image, &options->host);
     return field;
 }
