@@ -11,15 +11,13 @@ from bench import figures, level, props
 from bench.contenders import driver_command
 from bench.figures import Case, Figure
 from bench.level import Level
-from bench.machine import DRIVERS, PROGRAM, THREADS, scratch
+from bench.machine import DRIVERS, THREADS, scratch
 from bench.measure import median_seconds, run
 from bench.meshes import Floats, Mesh
-
-Vector = tuple[float, float, float]
+from bench.packing import CLIPMAP_CENTRE, VIEWS, View, pack, packed
 
 WIDTH, HEIGHT, FOV = 1280, 720, 50
 SUN_SIZE = 2
-CLIPMAP_CENTRE = (0, 2, 0)
 FINEST_SIDE, COARSEST_SIDE = 32, 256
 
 METHOD = (
@@ -34,20 +32,6 @@ METHOD = (
 )
 
 
-@dataclass(frozen=True)
-class View:
-    eye: Vector
-    look: Vector
-    sun: Vector
-
-
-VIEWS = {
-    "above": View((22, 26, 30), (0, 0, 0), (-1, 1.2, 0.5)),
-    "walking": View((31, 1.8, -12), (0, 1.5, 0), (0.4, 0.8, 1)),
-    "evening": View((-40, 12, 35), (-20, 0, 10), (1, 0.3, 0.2)),
-}
-
-
 @dataclass(frozen=True, eq=False)
 class Sights:
     """What Embree found at each pixel."""
@@ -57,18 +41,6 @@ class Sights:
     sees: NDArray[np.bool_]
     faces_sun: NDArray[np.bool_]
     light: Floats
-
-
-@cache
-def packed(count: int = level.COUNT) -> tuple[Level, Path]:
-    made = level.generate(count, level.SIDE * (count / level.COUNT) ** 0.5)
-    return made, pack(made, f"shadows-{count}")
-
-
-def pack(made: Level, name: str) -> Path:
-    world = scratch(f"{name}.nfw")
-    run([PROGRAM, "pack", made.write(scratch(f"{name}.glb")), "-o", world, "--quiet"])
-    return world
 
 
 def written(name: str, array: NDArray[np.generic]) -> Path:

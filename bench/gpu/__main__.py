@@ -3,9 +3,9 @@
 import sys
 
 from bench import runner
-from bench.gpu import card, choice, mesh, transform
+from bench.gpu import card, choice, level, mesh, transform
 
-MODULES = [mesh, transform, choice]
+MODULES = [mesh, transform, level, choice]
 
 if __name__ == "__main__":
     sys.exit(runner.main(MODULES, "./dev bench-gpu", card.describe))

@@ -52,12 +52,17 @@ typedef struct nf_sample_job {
 
 /// See raster/transform.h.
 struct nf_transform_job;
+/// See world/shadows.h and world/clipmaps.h.
+struct nf_shadow_job;
+struct nf_clipmap_job;
 
 typedef struct nf_device_methods {
     nf_outcome (*bake)(nf_bake_job *job, const nf_host *host, nf_error *error);
     nf_outcome (*sample)(const nf_sample_job *job, const nf_host *host, nf_error *error);
     nf_outcome (*transform)(const struct nf_transform_job *job, const nf_host *host,
                             nf_error *error);
+    nf_outcome (*shadows)(const struct nf_shadow_job *job, const nf_host *host, nf_error *error);
+    nf_outcome (*clipmaps)(const struct nf_clipmap_job *job, const nf_host *host, nf_error *error);
 } nf_device_methods;
 
 struct nf_device {

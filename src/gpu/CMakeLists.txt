@@ -17,7 +17,9 @@ target_link_libraries(nearfield_gpu PUBLIC nearfield_core)
 file(GLOB kernels CONFIGURE_DEPENDS *.cl)
 set(shared_headers
     base/lanes.h base/lanes_opencl.h
-    gpu/group.h gpu/lines.h gpu/tree.h gpu/window.h
-    mesh/ceiling.h mesh/crossing.h mesh/triangle.h)
+    gpu/group.h gpu/level_jobs.h gpu/lines.h gpu/tree.h gpu/window.h
+    mesh/ceiling.h mesh/crossing.h mesh/triangle.h
+    portable/prelude.h portable/common.h portable/bricks.h portable/instance.h portable/shadows.h
+    portable/tiles.h portable/clipmap.h portable/world.h)
 list(TRANSFORM shared_headers PREPEND ${PROJECT_SOURCE_DIR}/src/)
 nearfield_embed(nearfield_gpu nf_kernel_files ${kernels} ${shared_headers})

@@ -20,6 +20,8 @@ static const nf_device_methods methods = {
     .bake = nf_gpu_bake,
     .sample = nf_gpu_sample,
     .transform = nf_gpu_transform,
+    .shadows = nf_gpu_shadows,
+    .clipmaps = nf_gpu_clipmaps,
 };
 
 /// As a share of an H100's. An integrated GPU's compute units are about an eighth as wide.

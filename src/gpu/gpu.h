@@ -10,6 +10,7 @@
 enum {
     NF_GPU_PROGRAMS = 16,
     NF_GPU_BUFFERS = 64,
+    NF_GPU_KEPT = 4,
     NF_GPU_STAGE_BYTES = 16 << 20,
 };
 
@@ -34,9 +35,11 @@ typedef struct nf_gpu {
 
     nf_gpu_program programs[NF_GPU_PROGRAMS]; ///< The last used comes first.
 
-    /// Making and freeing buffers takes a driver longer than most kernels, so they stay.
+    /// Making and freeing buffers takes a driver longer than most kernels, so they stay. The
+    /// last NF_GPU_KEPT keep their contents too, which their keys name. 0 names nothing.
     cl_mem buffers[NF_GPU_BUFFERS];
     size_t buffer_bytes[NF_GPU_BUFFERS];
+    _Atomic uint64_t kept_keys[NF_GPU_KEPT];
 
     /// Pinned host memory that results pass through: two halves of NF_GPU_STAGE_BYTES.
     cl_mem stage_buffer;
@@ -63,5 +66,7 @@ nf_outcome nf_gpu_bake(nf_bake_job *job, const nf_host *host, nf_error *error);
 nf_outcome nf_gpu_sample(const nf_sample_job *job, const nf_host *host, nf_error *error);
 nf_outcome nf_gpu_transform(const struct nf_transform_job *job, const nf_host *host,
                             nf_error *error);
+nf_outcome nf_gpu_shadows(const struct nf_shadow_job *job, const nf_host *host, nf_error *error);
+nf_outcome nf_gpu_clipmaps(const struct nf_clipmap_job *job, const nf_host *host, nf_error *error);
 
 #endif

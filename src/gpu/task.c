@@ -85,13 +85,9 @@ size_t nf_gpu_capacity(const nf_gpu_task *task, size_t bytes, size_t largest)
     return (size_t)nf_clamp(items, 1, 1 << 30);
 }
 
-cl_mem nf_gpu_buffer(nf_gpu_task *task, size_t bytes)
+static cl_mem fit_buffer(nf_gpu_task *task, int slot, size_t bytes)
 {
     nf_gpu *gpu = task->gpu;
-    int slot = task->buffers++;
-    if (!nf_gpu_check(task, slot < NF_GPU_BUFFERS ? CL_SUCCESS : CL_OUT_OF_RESOURCES,
-                      "making a buffer"))
-        return NULL;
     if (gpu->buffers[slot] && gpu->buffer_bytes[slot] >= bytes)
         return gpu->buffers[slot];
     if (gpu->buffers[slot])
@@ -102,6 +98,18 @@ cl_mem nf_gpu_buffer(nf_gpu_task *task, size_t bytes)
                                                 gpu->buffer_bytes[slot], NULL, &status);
     nf_gpu_check(task, status, "making a buffer");
     return gpu->buffers[slot];
+}
+
+cl_mem nf_gpu_buffer(nf_gpu_task *task, size_t bytes)
+{
+    int slot = task->buffers++;
+    cl_int status = slot < NF_GPU_BUFFERS - NF_GPU_KEPT ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
+    return nf_gpu_check(task, status, "making a buffer") ? fit_buffer(task, slot, bytes) : NULL;
+}
+
+cl_mem nf_gpu_kept_buffer(nf_gpu_task *task, int index, size_t bytes)
+{
+    return fit_buffer(task, NF_GPU_BUFFERS - NF_GPU_KEPT + index, bytes);
 }
 
 static cl_kernel make_kernel(nf_gpu_task *task, cl_program program, const char *name,

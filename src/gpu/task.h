@@ -47,6 +47,9 @@ size_t nf_gpu_capacity(const nf_gpu_task *task, size_t bytes, size_t largest);
 /// Uninitialised, and valid until the end.
 cl_mem nf_gpu_buffer(nf_gpu_task *task, size_t bytes);
 
+/// One of the NF_GPU_KEPT. It holds what the last job left in it, unless it had to grow.
+cl_mem nf_gpu_kept_buffer(nf_gpu_task *task, int index, size_t bytes);
+
 /// Copies to a buffer that no queued kernel uses, and waits for that. Kernels run meanwhile.
 void nf_gpu_write(nf_gpu_task *task, cl_mem buffer, size_t offset, const void *data, size_t bytes);
 
@@ -94,6 +97,10 @@ static inline nf_gpu_rows nf_gpu_span(void *first, size_t bytes)
 /// Copies from the start of a buffer once `after` has happened, and waits for that. Kernels that
 /// were queued later run meanwhile.
 void nf_gpu_read(nf_gpu_task *task, cl_mem buffer, cl_event after, nf_gpu_rows to);
+
+/// As nf_gpu_read of up to NF_GPU_STAGE_BYTES, but they stay in the device's own memory, until the
+/// next read. Returns NULL on failure.
+const void *nf_gpu_view(nf_gpu_task *task, cl_mem buffer, cl_event after, size_t bytes);
 
 /// As nf_gpu_write, to the start of a buffer.
 void nf_gpu_write_rows(nf_gpu_task *task, cl_mem buffer, nf_gpu_rows from);

@@ -91,6 +91,21 @@ static cl_event request(nf_gpu_task *task, cl_mem buffer, cl_event after, piece 
     return arrival;
 }
 
+static void await(nf_gpu_task *task, cl_event arrival)
+{
+    nf_gpu_check(task, task->gpu->cl.clWaitForEvents(1, &arrival), "sending results");
+    task->gpu->cl.clReleaseEvent(arrival);
+}
+
+const void *nf_gpu_view(nf_gpu_task *task, cl_mem buffer, cl_event after, size_t bytes)
+{
+    piece whole = find_piece(task->gpu, nf_gpu_span(NULL, bytes), 0);
+    cl_event arrival = nf_gpu_ok(task) ? request(task, buffer, after, whole) : NULL;
+    if (arrival)
+        await(task, arrival);
+    return nf_gpu_ok(task) ? whole.staged : NULL;
+}
+
 // A driver copies to ordinary memory on one thread, at a fraction of the bus's speed. So pieces
 // come to pinned memory, and the host's threads copy each out while the next is on its way.
 void nf_gpu_read(nf_gpu_task *task, cl_mem buffer, cl_event after, nf_gpu_rows to)
@@ -104,8 +119,7 @@ void nf_gpu_read(nf_gpu_task *task, cl_mem buffer, cl_event after, nf_gpu_rows t
         nf_parallel_for(task->host, NF_UNREPORTED, nf_groups(to.bytes * to.count, COPY_BYTES),
                         touch_part, &to, &task->error);
     for (size_t i = 0; arrival; i++) {
-        nf_gpu_check(task, gpu->cl.clWaitForEvents(1, &arrival), "sending results");
-        gpu->cl.clReleaseEvent(arrival);
+        await(task, arrival);
         bool goes_on = i + 1 < pieces && nf_gpu_ok(task);
         arrival = goes_on ? request(task, buffer, after, find_piece(gpu, to, i + 1)) : NULL;
         piece arrived = find_piece(gpu, to, i);

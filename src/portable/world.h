@@ -1,5 +1,5 @@
 // A whole world, for one lane, from the buffer that nf_world_write_instances fills. It follows
-// shadows.h. `world` is the buffer's first row. Define nf_record_after and nf_read_whole after it.
+// shadows.h. `world` is the buffer's first row. Define the four functions below after it.
 //
 // The tree's nodes stand in depth-first order, and each says where to go on if its box is of no
 // interest, so a walk needs no stack. Two rows each: centre and that node; reach and the instance.
@@ -9,6 +9,9 @@
 NF_INLINE nf_record nf_record_after(nf_record record, int rows);
 /// nf_read_word, of a whole number.
 NF_INLINE int nf_read_whole(nf_record record, int word);
+/// Each is its record's first row, less whatever places are measured from.
+NF_INLINE lanes3 nf_node_centre(nf_record record);
+NF_INLINE lanes3 nf_instance_centre(nf_record record, int instance);
 
 NF_STRUCT(nf_node)
 {
@@ -34,7 +37,7 @@ NF_INLINE nf_node nf_node_in(nf_record world, int index)
 {
     nf_record record = nf_record_after(world, nf_read_whole(world, 0) + 2 * index);
     nf_node node;
-    node.centre = nf_read_row(record, 0);
+    node.centre = nf_node_centre(record);
     node.after = nf_read_whole(record, 3);
     node.reach = nf_read_row(record, 1);
     node.instance = nf_read_whole(record, 7);
@@ -43,7 +46,10 @@ NF_INLINE nf_node nf_node_in(nf_record world, int index)
 
 NF_INLINE nf_placed nf_instance_in(nf_record world, int instance)
 {
-    return nf_instance_of(nf_record_after(world, NF_HEADER_ROWS + NF_RECORD_WORDS / 4 * instance));
+    nf_record record = nf_record_after(world, NF_HEADER_ROWS + NF_RECORD_WORDS / 4 * instance);
+    nf_placed placed = nf_instance_of(record);
+    placed.centre = nf_instance_centre(record, instance);
+    return placed;
 }
 
 /// The distance, but at most `limit`, and its gradient. The lower the limit, the quicker.

@@ -1,20 +1,16 @@
-// The global field: which cells are out of date, and the jobs that recompute them.
+// The global field: which cells are out of date, and the pieces that they are recomputed in.
 #include "world/clipmaps.h"
 
 #include "base/error.h"
+#include "field/device.h"
 
 enum {
     LEAST_SIDE = 8,
     WIDEST_BAND = 32,
     MOST_PATCHES = 256, // Past this many in a level, finding them would take as long as a rebuild.
-    MOST_JOB_AREA = 2048, // Cuts a thin slab into enough jobs to share.
-    LEAST_SHARED = 20000, // Fewer cells take less time than starting a thread does.
+    MOST_PIECE_AREA = 2048, // Cuts a thin slab into enough pieces to share.
+    LEAST_SHARED = 20000,   // Fewer cells take less time than starting a thread does.
 };
-
-typedef struct job {
-    int level;
-    nf_cells cells;
-} job;
 
 /// Cells that changes to the world may have reached, and the box around those changes.
 typedef struct patch {
@@ -24,7 +20,7 @@ typedef struct patch {
 
 typedef struct updating {
     nf_clipmaps *clipmaps;
-    nf_list jobs;
+    nf_list pieces;
     double cell_count;
 } updating;
 
@@ -39,12 +35,12 @@ static double count_cells(const nf_cells *cells)
 }
 
 /// Rows stay long, as they are stored in one piece.
-static void add_jobs(updating *work, int level, nf_cells cells)
+static void add_pieces(updating *work, int level, nf_cells cells)
 {
     double depth =
         nf_min(nf_box_side(&cells, 0), nf_min(nf_box_side(&cells, 1), nf_box_side(&cells, 2)));
-    if (count_cells(&cells) <= nf_min(NF_CLIPMAP_JOB, MOST_JOB_AREA * depth)) {
-        NF_PUSH(&work->jobs, &(job){level, cells});
+    if (count_cells(&cells) <= nf_min(NF_CLIPMAP_PIECE, MOST_PIECE_AREA * depth)) {
+        NF_PUSH(&work->pieces, &(nf_clipmap_piece){level, cells});
         return;
     }
     int axis = nf_box_side(&cells, 2) >= nf_box_side(&cells, 1) ? 2 : 1;
@@ -52,8 +48,8 @@ static void add_jobs(updating *work, int level, nf_cells cells)
         axis = 0;
     nf_cells upper = cells;
     cells.max[axis] = upper.min[axis] = floor(nf_box_centre(&cells).at[axis]);
-    add_jobs(work, level, cells);
-    add_jobs(work, level, upper);
+    add_pieces(work, level, cells);
+    add_pieces(work, level, upper);
 }
 
 /// Cuts the cells where their texels wrap around.
@@ -73,7 +69,7 @@ static void add_regions(updating *work, int level, nf_cells cells)
     }
     NF_PUSH(&work->clipmaps->regions, &region);
     work->cell_count += count_cells(&cells);
-    add_jobs(work, level, cells);
+    add_pieces(work, level, cells);
 }
 
 /// Adds a patch to a set of which no two overlap, merging it with those that it meets. Returns the
@@ -200,13 +196,24 @@ static void plan_level(updating *work, int index, const double centre[3])
             add_regions(work, index, patches[i].cells);
 }
 
-static bool run_job(void *data, size_t index, nf_arena *scratch)
+static bool fill_piece(void *data, size_t index, nf_arena *scratch)
 {
     (void)scratch;
-    const updating *work = data;
-    const job *item = (const job *)work->jobs.items + index;
-    NF_PICK(work->clipmaps->isa, nf_fill_clipmap)(work->clipmaps, item->level, &item->cells);
+    const nf_clipmap_job *job = data;
+    const nf_clipmap_piece *piece = &job->pieces[index];
+    NF_PICK(job->clipmaps->isa, nf_fill_clipmap)(job->clipmaps, piece->level, &piece->cells);
     return true;
+}
+
+static bool fill_pieces(const updating *work, nf_host host, nf_error *error)
+{
+    nf_clipmap_job job = {work->clipmaps, work->pieces.items, work->pieces.count, work->cell_count};
+    nf_outcome outcome = NF_OFFER(clipmaps, &job, &host, error);
+    if (outcome != NF_LEFT_TO_CPU)
+        return outcome == NF_DONE;
+    if (job.cell_count < LEAST_SHARED)
+        host.threads = 1;
+    return nf_parallel_for(&host, NF_WHOLE_JOB, job.count, fill_piece, &job, error);
 }
 
 bool nf_clipmaps_update(nf_clipmaps *clipmaps, const double centre[3], const nf_host *host,
@@ -219,17 +226,13 @@ bool nf_clipmaps_update(nf_clipmaps *clipmaps, const double centre[3], const nf_
     clipmaps->store.error = error;
     clipmaps->store.top = (nf_arena_mark){0};
     clipmaps->regions = NF_LIST(nf_clipmap_region, &clipmaps->store);
-    updating work = {.clipmaps = clipmaps, .jobs = NF_LIST(job, &clipmaps->store)};
+    updating work = {.clipmaps = clipmaps, .pieces = NF_LIST(nf_clipmap_piece, &clipmaps->store)};
     for (int level = 0; level < clipmaps->level_count; level++)
         plan_level(&work, level, centre);
 
-    nf_host chosen = *nf_host_or_default(host);
-    if (work.cell_count < LEAST_SHARED)
-        chosen.threads = 1;
     clipmaps->change_count = clipmaps->world->change_count;
-    clipmaps->is_current =
-        !work.jobs.failed && !clipmaps->regions.failed &&
-        nf_parallel_for(&chosen, NF_WHOLE_JOB, work.jobs.count, run_job, &work, error);
+    clipmaps->is_current = !work.pieces.failed && !clipmaps->regions.failed &&
+                           fill_pieces(&work, *nf_host_or_default(host), error);
     if (!clipmaps->is_current)
         clipmaps->regions.count = 0;
     return clipmaps->is_current;

@@ -29,8 +29,22 @@ struct nf_clipmaps {
     nf_list regions;
 };
 
-/// The most cells that nf_fill_clipmap takes.
-#define NF_CLIPMAP_JOB 32768
+/// The most cells in a piece.
+#define NF_CLIPMAP_PIECE 32768
+
+/// Cells that are stored in one box of texels.
+typedef struct nf_clipmap_piece {
+    int level;
+    nf_cells cells;
+} nf_clipmap_piece;
+
+/// The pieces that an update must compute. The levels' windows have moved.
+typedef struct nf_clipmap_job {
+    const nf_clipmaps *clipmaps;
+    const nf_clipmap_piece *pieces;
+    size_t count;
+    double cell_count;
+} nf_clipmap_job;
 
 /// The cells of a level that a box in the world may change.
 static inline nf_cells nf_cells_near(const nf_clipmaps *clipmaps, int level, const nf_box *box)
@@ -60,6 +74,16 @@ static inline bool nf_cells_clip(nf_cells *cells, const nf_cells *other)
 static inline int nf_clipmap_wrap(const nf_clipmaps *clipmaps, double index)
 {
     return (int)(index - clipmaps->resolution * floor(index / clipmaps->resolution));
+}
+
+static inline uint8_t *nf_clipmap_first_texel(const nf_clipmaps *clipmaps, int level,
+                                              const nf_cells *cells)
+{
+    size_t index = 0;
+    for (int axis = 2; axis >= 0; axis--)
+        index = index * (size_t)clipmaps->resolution +
+                (size_t)nf_clipmap_wrap(clipmaps, cells->min[axis]);
+    return clipmaps->levels[level].texels + index;
 }
 
 /// Computes cells that are stored in one piece. A cell's value does not depend on the others.

@@ -4,6 +4,8 @@
 // first gathered in a list, so that the lookups run with every lane in use, whatever the shape.
 #include "world/clipmaps_lanes.h"
 
+#include "portable/clipmap.h"
+
 enum { LISTED = 1024, INDEX_BITS = 10, INDEX_MASK = (1 << INDEX_BITS) - 1 };
 
 _Static_assert(NF_MAX_CLIPMAP_SIDE <= 1 << INDEX_BITS, "a cell's indices share one integer");
@@ -37,7 +39,7 @@ static void stamp_listed(const stamp *work, const uint32_t *cells, size_t count)
         int_lanes z = packed >> 2 * INDEX_BITS;
         lanes3 index = lanes3_make(lanes_from_int(x), lanes_from_int(y), lanes_from_int(z));
         lanes distance = nf_instance_distance(placed, place_of(work, index)).value;
-        lanes texel = lanes_clamp(128 - distance * (127.5f / work->band), 0, UINT8_MAX);
+        lanes texel = nf_clipmap_texel(distance, work->band);
         int_lanes_store((uint32_t *)places + i, (z * work->side + y) * work->side + x);
         int_lanes_store((uint32_t *)texels + i, lanes_to_int(texel));
     }
@@ -72,15 +74,6 @@ static void stamp_cells(const stamp *work)
     }
 }
 
-static uint8_t *first_texel(const nf_clipmaps *clipmaps, int level, const nf_cells *cells)
-{
-    size_t index = 0;
-    for (int axis = 2; axis >= 0; axis--)
-        index = index * (size_t)clipmaps->resolution +
-                (size_t)nf_clipmap_wrap(clipmaps, cells->min[axis]);
-    return clipmaps->levels[level].texels + index;
-}
-
 static void stamp_instance(const nf_clipmaps *clipmaps, int level, const nf_world_slot *slot,
                            const nf_cells *cells)
 {
@@ -88,7 +81,7 @@ static void stamp_instance(const nf_clipmaps *clipmaps, int level, const nf_worl
     stamp work = {.slot = slot,
                   .cell = (float)cell,
                   .band = (float)(clipmaps->band * cell),
-                  .texels = first_texel(clipmaps, level, cells),
+                  .texels = nf_clipmap_first_texel(clipmaps, level, cells),
                   .side = clipmaps->resolution};
     for (int axis = 0; axis < 3; axis++) {
         double home = floor(slot->centre.at[axis] / cell);
@@ -103,7 +96,7 @@ static void clear_cells(const nf_clipmaps *clipmaps, int level, const nf_cells *
 {
     size_t side = (size_t)clipmaps->resolution, length = (size_t)nf_box_side(cells, 0);
     size_t rows = (size_t)nf_box_side(cells, 1), slices = (size_t)nf_box_side(cells, 2);
-    uint8_t *first = first_texel(clipmaps, level, cells);
+    uint8_t *first = nf_clipmap_first_texel(clipmaps, level, cells);
     for (size_t z = 0; z < slices; z++) {
         uint8_t *row = first + z * side * side;
         for (size_t y = 0; y < rows; y++, row += side) {

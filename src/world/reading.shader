@@ -15,6 +15,16 @@ nf_record nf_record_after(nf_record record, int rows)
     return record + rows;
 }
 
+lanes3 nf_node_centre(nf_record record)
+{
+    return nf_read_row(record, 0);
+}
+
+lanes3 nf_instance_centre(nf_record record, int instance)
+{
+    return nf_read_row(record, 0);
+}
+
 nf_brick_store nf_store_of(nf_record record)
 {
     lanes3 cells = lanes3_floor((nf_read_row(record, 7) + 6.5f) / 7.0f);

@@ -2,11 +2,11 @@
 #include "world/shadows.h"
 #include "world/world_lanes.h"
 
+#include "portable/shadows.h"
+#include "portable/tiles.h"
+
 /// A tile and the pixels around it, in rows that are a whole number of vectors.
 enum { ROWS = NF_SHADOW_TILE + 2, ROW = 2 * NF_SHADOW_TILE, PATCH = ROWS * ROW };
-
-/// Stands for each coordinate of a pixel that sees nothing: further than any that does.
-#define NOWHERE 1e12f
 
 typedef struct patch {
     const nf_receivers *receivers;
@@ -65,7 +65,7 @@ static bool load_places(patch *pixels, const nf_world *world)
     bool any = false;
     for (int axis = 0; axis < 3; axis++)
         for (int i = 0; i < PATCH; i++)
-            pixels->place[axis][i] = NOWHERE;
+            pixels->place[axis][i] = NF_NOWHERE;
     for (int y = 0; y < ROWS; y++) {
         for (int x = 0; x < ROWS; x++) {
             nf_point place;
@@ -82,17 +82,10 @@ static bool load_places(patch *pixels, const nf_world *world)
     return any;
 }
 
-/// The direction to the nearer of two neighbours, which is the likelier to be on the same surface.
-/// Zero if neither sees anything.
 NF_INLINE lanes3 tangent(patch *pixels, int index, int stride)
 {
-    lanes3 place = load_at(pixels->place, index);
-    lanes3 ahead = lanes3_subtract(load_at(pixels->place, index + stride), place);
-    lanes3 behind = lanes3_subtract(place, load_at(pixels->place, index - stride));
-    lanes3 step = lanes3_select(lanes_less(lanes3_dot(ahead, ahead), lanes3_dot(behind, behind)),
-                                ahead, behind);
-    return lanes3_select(lanes_less(lanes_abs(step.x), lanes_splat(NOWHERE / 2)),
-                         lanes3_normalize(step), lanes3_splat(0, 0, 0));
+    return nf_tangent_of(load_at(pixels->place, index - stride), load_at(pixels->place, index),
+                         load_at(pixels->place, index + stride));
 }
 
 /// Where the rays of a run of pixels start.
@@ -113,12 +106,8 @@ NF_INLINE lanes3 find_eyes(const patch *pixels, int x, int y)
 NF_INLINE lanes3 derive_normals(patch *pixels, int x, int y)
 {
     int index = (y + 1) * ROW + x + 1;
-    lanes3 to_eye =
-        lanes3_normalize(lanes3_subtract(find_eyes(pixels, x, y), load_at(pixels->place, index)));
-    lanes3 normal = lanes3_cross(tangent(pixels, index, 1), tangent(pixels, index, ROW));
-    normal = lanes3_scale(normal, lanes_sign_of(lanes3_dot(normal, to_eye)));
-    return lanes3_select(lanes_less(lanes_splat(1e-10f), lanes3_dot(normal, normal)), normal,
-                         to_eye);
+    lanes3 to_eye = lanes3_subtract(find_eyes(pixels, x, y), load_at(pixels->place, index));
+    return nf_normal_across(tangent(pixels, index, 1), tangent(pixels, index, ROW), to_eye);
 }
 
 /// Zeros where there are none.
@@ -143,9 +132,7 @@ static void load_normals(patch *pixels)
     for (int y = 0; y < NF_SHADOW_TILE; y++) {
         for (int x = 0; x < NF_SHADOW_TILE; x += LANE_COUNT) {
             lanes3 normal = given_normals(pixels, x, y);
-            lanes squared = lanes3_dot(normal, normal);
-            lane_mask is_given = lanes_both(lanes_less(lanes_splat(1e-30f), squared),
-                                            lanes_less(squared, lanes_splat(INFINITY)));
+            lane_mask is_given = nf_is_normal(normal);
             if (lanes_bits(is_given) != lanes_first_bits(LANE_COUNT))
                 normal = lanes3_select(is_given, normal, derive_normals(pixels, x, y));
             store_at(pixels->normal, (y + 1) * ROW + x + 1, lanes3_normalize(normal));
@@ -163,7 +150,7 @@ static void fill_tile(const patch *pixels, nf_shadow_tile *tile)
     tile->origin = pixels->origin;
     for (int pixel = 0; pixel < NF_TILE_PIXELS; pixel++) {
         int index = patch_index(pixel);
-        bool sees = pixels->place[0][index] < NOWHERE;
+        bool sees = pixels->place[0][index] < NF_NOWHERE;
         for (int axis = 0; axis < 3; axis++) {
             tile->place[axis][pixel] = sees ? pixels->place[axis][index] : 0;
             tile->normal[axis][pixel] = sees ? pixels->normal[axis][index] : 0;
@@ -181,7 +168,7 @@ static void write_results(const patch *pixels, const nf_shadow_tile *tile,
         if (x >= receivers->width || y >= receivers->height)
             continue;
         size_t index = (size_t)y * (size_t)receivers->width + (size_t)x;
-        bool sees = tile && pixels->place[0][patch_index(pixel)] < NOWHERE;
+        bool sees = tile && pixels->place[0][patch_index(pixel)] < NF_NOWHERE;
         if (results->light)
             results->light[index] = sees ? tile->light[pixel] : 1;
         if (results->openness)

@@ -3,15 +3,9 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
+#include "field/device.h"
 
 #define DEFAULT_SUN_SIZE 2
-
-typedef struct shading {
-    nf_lighting lighting;
-    const nf_receivers *receivers;
-    const nf_shadow_results *results;
-    size_t columns;
-} shading;
 
 nf_shadow_options nf_shadow_defaults(void)
 {
@@ -87,10 +81,11 @@ static bool check_receivers(const nf_receivers *receivers, nf_error *error)
 static bool shade_tile(void *data, size_t index, nf_arena *scratch)
 {
     (void)scratch;
-    const shading *work = data;
+    const nf_shadow_job *work = data;
+    size_t columns = nf_groups((size_t)work->receivers->width, NF_SHADOW_TILE);
     uint32_t count = NF_PICK(work->lighting.world->isa, nf_light_receivers)(
-        &work->lighting, work->receivers, (int)(index % work->columns) * NF_SHADOW_TILE,
-        (int)(index / work->columns) * NF_SHADOW_TILE, work->results);
+        &work->lighting, work->receivers, (int)(index % columns) * NF_SHADOW_TILE,
+        (int)(index / columns) * NF_SHADOW_TILE, work->results);
     if (work->results->tile_counts)
         work->results->tile_counts[index] = count;
     return true;
@@ -104,15 +99,17 @@ bool nf_world_shadows(const nf_world *world, const nf_receivers *receivers,
         return NF_FAIL(error, NF_ERROR_ARGUMENT,
                        "the world, receivers and results must not be NULL");
     nf_shadow_options chosen = options ? *options : nf_shadow_defaults();
-    shading work = {.receivers = receivers, .results = results};
+    nf_shadow_job work = {.receivers = receivers, .results = results};
     if (!check_receivers(receivers, error) ||
         !nf_lighting_of(world, &chosen, &work.lighting, error))
         return false;
     work.lighting.has_shadows = results->light || results->tile_counts;
     if (!results->openness)
         work.lighting.occlusion_reach = 0;
-    work.columns = nf_groups((size_t)receivers->width, NF_SHADOW_TILE);
+    nf_outcome outcome = NF_OFFER(shadows, &work, &chosen.host, error);
+    if (outcome != NF_LEFT_TO_CPU)
+        return outcome == NF_DONE;
+    size_t columns = nf_groups((size_t)receivers->width, NF_SHADOW_TILE);
     size_t rows = nf_groups((size_t)receivers->height, NF_SHADOW_TILE);
-    return nf_parallel_for(&chosen.host, NF_WHOLE_JOB, work.columns * rows, shade_tile, &work,
-                           error);
+    return nf_parallel_for(&chosen.host, NF_WHOLE_JOB, columns * rows, shade_tile, &work, error);
 }

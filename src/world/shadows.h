@@ -18,6 +18,13 @@ typedef struct nf_lighting {
     float occlusion_reach; ///< 0: none.
 } nf_lighting;
 
+/// All has been checked.
+typedef struct nf_shadow_job {
+    nf_lighting lighting;
+    const nf_receivers *receivers;
+    const nf_shadow_results *results;
+} nf_shadow_job;
+
 /// Pixels are in Morton order, so that any run of lanes is a compact patch.
 typedef struct nf_shadow_tile {
     nf_point origin; ///< What places are measured from.

@@ -4,6 +4,7 @@
 #include "world/world_lanes.h"
 
 #include "portable/shadows.h"
+#include "portable/tiles.h"
 
 enum { PACKETS = NF_TILE_PIXELS / LANE_COUNT };
 
@@ -31,8 +32,8 @@ NF_INLINE void hull_include(hull *all, lane_mask counts, lanes3 place)
     all->high = lanes3_select(counts, lanes3_max(all->high, place), all->high);
 }
 
-/// The box around all lanes, with a margin for rounding. Returns false if it holds nothing.
-static bool finish_hull(const hull *all, nf_lanes_box *box)
+/// The box around all lanes. Returns false if it holds nothing.
+static bool finish_hull(const hull *all, nf_hull *box)
 {
     lanes3 low =
         lanes3_splat(lanes_least(all->low.x), lanes_least(all->low.y), lanes_least(all->low.z));
@@ -40,31 +41,22 @@ static bool finish_hull(const hull *all, nf_lanes_box *box)
                                lanes_greatest(all->high.z));
     if (low.x[0] > high.x[0])
         return false;
-    box->centre = lanes3_mix(low, high, lanes_splat(0.5f));
-    box->reach = lanes3_along(lanes3_scale(lanes3_subtract(high, low), lanes_splat(0.5001f)),
-                              lanes3_abs(box->centre), lanes_splat(1e-6f));
+    *box = nf_hull_of(low, high);
     return true;
+}
+
+NF_INLINE lanes3 source_of(const nf_lighting *lighting, const nf_shadow_tile *tile)
+{
+    return lanes3_from(lighting->light, lighting->is_lamp ? tile->origin : (nf_point){{0}});
 }
 
 NF_INLINE nf_shadow_ray ray_of(const nf_lighting *lighting, nf_shadow_tile *tile, size_t packet)
 {
     lanes3 place = load_packet(tile->place, packet), normal = load_packet(tile->normal, packet);
     if (lighting->is_lamp)
-        return nf_lamp_ray(place, normal, lanes3_from(lighting->light, tile->origin),
-                           lighting->size);
-    return nf_shadow_ray_of(place, normal, lanes3_from(lighting->light, (nf_point){{0}}),
-                            lanes_splat(lighting->size), lanes_splat(lighting->reach));
-}
-
-/// Swept along this, the box around a tile holds the beams of all its pixels.
-static nf_beam shaft_of(const nf_lighting *lighting, const nf_shadow_tile *tile, lanes3 centre)
-{
-    lanes3 way = lighting->is_lamp
-                     ? lanes3_subtract(lanes3_from(lighting->light, tile->origin), centre)
-                     : lanes3_from(lighting->light, (nf_point){{0}});
-    lanes spread = lighting->size + 1e-4f * lanes3_length(way);
-    return nf_beam_of(centre, way, lanes3_make(spread, spread, spread),
-                      lanes_splat(1.0001f * (lighting->is_lamp ? 1 : lighting->reach)));
+        return nf_lamp_ray(place, normal, source_of(lighting, tile), lighting->size);
+    return nf_shadow_ray_of(place, normal, source_of(lighting, tile), lanes_splat(lighting->size),
+                            lanes_splat(lighting->reach));
 }
 
 /// Rays that go dark are ended, which spares them the instances that follow.
@@ -90,17 +82,17 @@ static void find_shadows(const nf_lighting *lighting, nf_shadow_tile *tile)
         lanes_store(tile->light + packet * LANE_COUNT, lit);
         hull_include(&facing, lanes_less(lanes_splat(0), lit), rays[packet].beam.origin);
     }
-    nf_lanes_box around;
+    nf_hull around;
     if (!finish_hull(&facing, &around))
         return;
-    nf_beam shaft = shaft_of(lighting, tile, around.centre);
+    nf_beam shaft = nf_shaft_of(around, lighting->is_lamp, source_of(lighting, tile),
+                                lighting->size, lighting->reach);
     nf_walk walk;
     nf_walk_start(&walk, &lighting->world->tree);
     for (const nf_tree_node *node; (node = nf_walk_next(&walk));) {
         if (lighting->culls) {
             nf_lanes_box box = nf_node_from(node, tile->origin);
-            lanes3 reach = lanes3_add(box.reach, around.reach);
-            if (!lanes_any(nf_stretch_exists(nf_beam_in_box(shaft, box.centre, reach))))
+            if (!nf_box_shades_tile(box.centre, box.reach, around, shaft))
                 continue;
         }
         if (node->height > 0) {
@@ -141,7 +133,7 @@ static void find_occlusion(const nf_lighting *lighting, nf_shadow_tile *tile)
         hull_include(&tops, sees_something(normal),
                      lanes3_along(load_packet(tile->place, packet), normal, lanes_splat(reach)));
     }
-    nf_lanes_box around;
+    nf_hull around;
     if (!finish_hull(&tops, &around))
         return;
     nf_walk walk;
@@ -149,8 +141,7 @@ static void find_occlusion(const nf_lighting *lighting, nf_shadow_tile *tile)
     for (const nf_tree_node *node; (node = nf_walk_next(&walk));) {
         if (lighting->culls) {
             nf_lanes_box box = nf_node_from(node, tile->origin);
-            if (!lanes_any(nf_box_hides_sky(box.centre, lanes3_add(box.reach, around.reach),
-                                            around.centre, lanes3_splat(0, 0, 0), 1.0001f * reach)))
+            if (!nf_box_occludes_tile(box.centre, box.reach, around, reach))
                 continue;
         }
         if (node->height > 0)

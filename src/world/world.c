@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
+#include "base/xxh64.h"
 
 #include <string.h>
 
@@ -76,6 +77,17 @@ static bool make_room_for_volume(nf_world *world, nf_error *error)
     return true;
 }
 
+static uint64_t hash_volume(const nf_bricks *volume, uint64_t hash)
+{
+    const nf_bricks_info *info = &volume->info;
+    const nf_bricks_arrays *arrays = &volume->arrays;
+    hash = nf_xxh64(info->cells, sizeof info->cells, hash);
+    hash = nf_xxh64(arrays->table, nf_bricks_cell_count(info) * sizeof *arrays->table, hash);
+    hash = nf_xxh64(arrays->clearances, nf_bricks_corner_count(info) * sizeof *arrays->clearances,
+                    hash);
+    return nf_xxh64(arrays->texels, (size_t)info->brick_count * NF_BRICK_BYTES, hash);
+}
+
 int nf_world_add_volume(nf_world *world, nf_field *volume, nf_error *error)
 {
     bool fits = nf_field_bricks(volume) != NULL;
@@ -92,6 +104,7 @@ int nf_world_add_volume(nf_world *world, nf_field *volume, nf_error *error)
     world->entry_count +=
         nf_groups(nf_bricks_cell_count(info) + nf_bricks_corner_count(info), 16) * 16;
     world->brick_count += (size_t)info->brick_count;
+    world->volumes_hash = hash_volume(nf_field_bricks(volume), world->volumes_hash);
     return world->volume_count++;
 }
 
@@ -130,7 +143,11 @@ static void note_change(nf_world *world, int instance)
 {
     const nf_tree *tree = &world->tree;
     world->field.bounds = tree->root == NF_NO_NODE ? (nf_box){0} : tree->nodes[tree->root].box;
-    world->changes[world->change_count++ % NF_KEPT_CHANGES] = nf_slot_box(&world->slots[instance]);
+    const nf_world_slot *slot = &world->slots[instance];
+    world->changes[world->change_count++ % NF_KEPT_CHANGES] = nf_slot_box(slot);
+    uint64_t hash = nf_xxh64(&instance, sizeof instance, world->instances_hash);
+    hash = nf_xxh64(&slot->record, sizeof slot->record, hash);
+    world->instances_hash = nf_xxh64(&slot->centre, sizeof slot->centre, hash);
 }
 
 static void place(nf_world *world, int instance, const nf_world_slot *slot)

@@ -59,6 +59,10 @@ struct nf_world {
     /// Queries work in floats, measured from the multiple of this that is nearest to them.
     double grain;
 
+    /// Hashes of the volumes' contents, and of every change to the instances. By these a device
+    /// knows what it holds, whatever has become of the world that it came from.
+    uint64_t volumes_hash, instances_hash;
+
     uint64_t change_count; ///< Change i is at i modulo NF_KEPT_CHANGES.
     nf_box changes[];
 };

@@ -6,6 +6,13 @@ enum { SIDE = 26, LEVELS = 3, TEXELS = SIDE * SIDE * SIDE };
 
 static const nf_clipmap_options small = {LEVELS, SIDE, 0.3, 3, {0}};
 
+static nf_clipmaps *create_small(const nf_world *world, const double centre[3])
+{
+    nf_clipmap_options options = small;
+    options.host = test_host;
+    return nf_clipmaps_create(world, centre, &options, NULL);
+}
+
 static size_t texel_of(const nf_clipmap *level, const double point[3])
 {
     size_t index = 0;
@@ -20,7 +27,7 @@ static void cells_hold_the_clamped_distance(void **state)
     (void)state;
     nf_world *world = scattered_world(1, true);
     const double centre[3] = {-2.2, 0.4, 3.1};
-    nf_clipmaps *clipmaps = nf_clipmaps_create(world, centre, &small, NULL);
+    nf_clipmaps *clipmaps = create_small(world, centre);
     assert_null(nf_clipmaps_level(clipmaps, LEVELS));
     for (int index = 0; index < nf_clipmaps_level_count(clipmaps); index++) {
         const nf_clipmap *level = nf_clipmaps_level(clipmaps, index);
@@ -49,7 +56,7 @@ static void sampling_filters_the_finest_level(void **state)
     nf_world *world = empty_world();
     nf_transform slab = scaled_at(100, 2, 100, (double[]){0, -2, 0});
     nf_world_add(world, CUBE, &slab, NULL);
-    nf_clipmaps *clipmaps = nf_clipmaps_create(world, (double[]){1, 1, 1}, &small, NULL);
+    nf_clipmaps *clipmaps = create_small(world, (double[]){1, 1, 1});
     const float points[][3] = {{0.01f, 0.4f, -0.02f}, {0, 2, 0}, {7, 1.2f, 0}, {0, 3, 50}, {NAN}};
     const double expected[] = {0.4, 0.9, 1.2, 3.6, 3.6};
     float found[5];
@@ -88,7 +95,7 @@ static size_t upload(const nf_clipmaps *clipmaps, uint8_t textures[LEVELS][TEXEL
 static void assert_as_if_new(const nf_world *world, const double centre[3],
                              uint8_t textures[LEVELS][TEXELS])
 {
-    nf_clipmaps *fresh = nf_clipmaps_create(world, centre, &small, NULL);
+    nf_clipmaps *fresh = create_small(world, centre);
     for (int level = 0; level < LEVELS; level++)
         assert_true(memcmp(textures[level], nf_clipmaps_level(fresh, level)->texels, TEXELS) == 0);
     nf_clipmaps_free(fresh);
@@ -113,12 +120,12 @@ static void uploading_the_regions_gives_a_new_build(void **state)
     uint64_t seed = 2;
     double centre[3] = {0.01, 0.01, 0.01};
     nf_world *world = scattered_world(2, true);
-    nf_clipmaps *clipmaps = nf_clipmaps_create(world, centre, &small, NULL);
+    nf_clipmaps *clipmaps = create_small(world, centre);
     assert_int_equal(upload(clipmaps, textures), LEVELS * TEXELS);
-    assert_true(nf_clipmaps_update(clipmaps, centre, NULL, NULL));
+    assert_true(nf_clipmaps_update(clipmaps, centre, &test_host, NULL));
     assert_int_equal(upload(clipmaps, textures), 0);
     centre[1] += 0.2;
-    assert_true(nf_clipmaps_update(clipmaps, centre, NULL, NULL));
+    assert_true(nf_clipmaps_update(clipmaps, centre, &test_host, NULL));
     assert_int_equal(upload(clipmaps, textures), SIDE * SIDE);
 
     for (int step = 0; step < 24; step++) {
@@ -127,8 +134,9 @@ static void uploading_the_regions_gives_a_new_build(void **state)
         // One step makes more changes than the world remembers.
         for (int changes = step == 20 ? 9000 : step % 4; changes > 0; changes--)
             change_something(world, &seed);
-        assert_true(
-            nf_clipmaps_update(clipmaps, centre, &(nf_host){.threads = 1 + step % 3}, NULL));
+        assert_true(nf_clipmaps_update(
+            clipmaps, centre, &(nf_host){.threads = 1 + step % 3, .device = test_host.device},
+            NULL));
         upload(clipmaps, textures);
         assert_as_if_new(world, centre, textures);
     }
@@ -141,16 +149,16 @@ static void a_cancelled_update_is_made_up_for(void **state)
     (void)state;
     static uint8_t textures[LEVELS][TEXELS];
     nf_world *world = scattered_world(3, false);
-    nf_clipmaps *clipmaps = nf_clipmaps_create(world, (double[]){0, 0, 0}, &small, NULL);
+    nf_clipmaps *clipmaps = create_small(world, (double[]){0, 0, 0});
     upload(clipmaps, textures);
     const double centre[3] = {2, -1, 3};
-    ledger polls = {.until_failure = 2};
+    ledger polls = {.until_failure = test_host.device ? 0 : 2};
+    nf_host host = {.cancelled = ledger_cancelled, .user = &polls, .device = test_host.device};
     nf_error error;
-    assert_false(nf_clipmaps_update(
-        clipmaps, centre, &(nf_host){.cancelled = ledger_cancelled, .user = &polls}, &error));
+    assert_false(nf_clipmaps_update(clipmaps, centre, &host, &error));
     assert_int_equal(error.status, NF_ERROR_CANCELLED);
     assert_false(nf_clipmaps_update(clipmaps, (double[]){NAN, 0, 0}, NULL, NULL));
-    assert_true(nf_clipmaps_update(clipmaps, centre, NULL, NULL));
+    assert_true(nf_clipmaps_update(clipmaps, centre, &test_host, NULL));
     upload(clipmaps, textures);
     assert_as_if_new(world, centre, textures);
     nf_clipmaps_free(clipmaps);
@@ -179,7 +187,8 @@ static void running_out_of_memory_leaks_nothing(void **state)
     for (bool done = false; !done; turn++) {
         ledger book = {.until_failure = turn};
         nf_error error = {0};
-        done = build_everything((nf_host){.allocator = {ledger_allocate, ledger_release, &book}},
+        done = build_everything((nf_host){.allocator = {ledger_allocate, ledger_release, &book},
+                                          .device = test_host.device},
                                 &error);
         assert_int_equal(book.live, 0);
         assert_int_equal(error.status, done ? NF_OK : NF_ERROR_MEMORY);

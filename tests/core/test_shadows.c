@@ -24,7 +24,7 @@ static void add_ground(nf_world *world, double top)
     nf_world_add(world, CUBE, &ground, NULL);
 }
 
-static int make_scene(void **state)
+static scene *make_scene(void)
 {
     static scene made;
     made.world = scattered_world(5, true);
@@ -44,16 +44,7 @@ static int make_scene(void **state)
         }
         made.depths[i] = (float)fmin((1 - nearest / travel) * furthest / (furthest - nearest), 1);
     }
-    *state = &made;
-    return 0;
-}
-
-static int free_scene(void **state)
-{
-    scene *made = *state;
-    nf_world_free(made->world);
-    free(made->mesh.corners);
-    return 0;
+    return &made;
 }
 
 static nf_receivers receivers_of(const scene *made)
@@ -63,7 +54,7 @@ static nf_receivers receivers_of(const scene *made)
 
 static nf_shadow_options light_at(nf_light_kind kind, double x, double y, double z, double size)
 {
-    return (nf_shadow_options){kind, {x, y, z}, size, .reach = INFINITY};
+    return (nf_shadow_options){kind, {x, y, z}, size, .reach = INFINITY, .host = test_host};
 }
 
 static void shade(const nf_world *world, nf_receivers receivers, nf_shadow_options options,
@@ -296,7 +287,7 @@ static void a_wall_hides_the_sky_within_reach(void **state)
     add_ground(world, 0);
     nf_transform wall = scaled_at(5, 3, 0.1, (double[]){0, 3, -0.1});
     nf_world_add(world, CUBE, &wall, NULL);
-    shade_line(world, 0.02, 2, nf_shadow_defaults(), &found);
+    shade_line(world, 0.02, 2, light_at(NF_LIGHT_SUN, 0, 1, 0, 2), &found);
     assert_in_range(100 * found.openness[0], 20, 50);
     for (int i = 50; i < PIXELS; i += 50)
         assert_true(found.openness[i] >= found.openness[i - 50]);
@@ -324,17 +315,22 @@ static void refuses_what_makes_no_sense(void **state)
 
 int main(void)
 {
+    if (!nf_instruction_set(NULL))
+        return SKIPPED;
+    scene *made = make_scene();
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(hard_shadows_are_those_of_the_triangles),
-        cmocka_unit_test(culling_and_threads_change_nothing),
-        cmocka_unit_test(every_kind_of_buffer_gives_the_same_light),
+        cmocka_unit_test_prestate(hard_shadows_are_those_of_the_triangles, made),
+        cmocka_unit_test_prestate(culling_and_threads_change_nothing, made),
+        cmocka_unit_test_prestate(every_kind_of_buffer_gives_the_same_light, made),
         cmocka_unit_test(no_light_passes_a_thin_wall),
         cmocka_unit_test(no_light_enters_a_closed_room),
         cmocka_unit_test(a_leaf_does_not_shade_itself),
         cmocka_unit_test(a_penumbra_is_as_wide_as_the_sun_looks),
         cmocka_unit_test(a_wall_hides_the_sky_within_reach),
-        cmocka_unit_test(refuses_what_makes_no_sense),
+        cmocka_unit_test_prestate(refuses_what_makes_no_sense, made),
     };
-    return nf_instruction_set(NULL) ? cmocka_run_group_tests(tests, make_scene, free_scene)
-                                    : SKIPPED;
+    int status = RUN_TESTS(tests);
+    nf_world_free(made->world);
+    free(made->mesh.corners);
+    return status;
 }
