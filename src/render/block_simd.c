@@ -14,7 +14,7 @@ enum {
 /// Some pixels of a tile, and the sums of their samples.
 typedef struct pixel_list {
     _Alignas(NF_ALIGNMENT) uint32_t places[NF_TILE_RAYS + LANE_COUNT]; ///< In the block's pixels.
-    light_lanes sums[NF_TILE_RAYS / LANE_COUNT];
+    float sums[4][NF_TILE_RAYS]; ///< Red, green, blue and alpha.
     int count;
 } pixel_list;
 
@@ -29,22 +29,18 @@ typedef struct painter {
     nf_arena *scratch;
 } painter;
 
-/// Writes the rays of one sample of the listed pixels, from ray `first` on.
-static void aim_rays(painter *work, int first, lanes3 offset)
+/// `offset` is within each pixel.
+NF_INLINE void aim_rays(painter *work, int first, int_lanes places, lanes3 offset)
 {
     const nf_picture_info *picture = &work->view->picture;
-    nf_rays *rays = &work->rays;
-    lanes left = offset.x + (float)work->block->first[0];
-    lanes top = offset.y + (float)work->block->first[1];
-    float across = 2.0f / (float)picture->width, down = 2.0f / (float)picture->height;
-    for (int i = 0; i < work->list.count; i += LANE_COUNT) {
-        int_lanes places = int_lanes_load(work->list.places + i);
-        lanes x = __builtin_convertvector(places & (NF_PICTURE_BLOCK - 1), lanes) + left;
-        lanes y = __builtin_convertvector(places / NF_PICTURE_BLOCK, lanes) + top;
-        columns_store(rays->direction, first + i,
-                      nf_ray_direction(work->forward, work->right, work->upward, x * across - 1,
-                                       1 - y * down));
-    }
+    lanes x = __builtin_convertvector(places & (NF_PICTURE_BLOCK - 1), lanes) +
+              (offset.x + (float)work->block->first[0]);
+    lanes y = __builtin_convertvector(places / NF_PICTURE_BLOCK, lanes) +
+              (offset.y + (float)work->block->first[1]);
+    columns_store(work->rays.direction, first,
+                  nf_ray_direction(work->forward, work->right, work->upward,
+                                   x * (2.0f / (float)picture->width) - 1,
+                                   1 - y * (2.0f / (float)picture->height)));
 }
 
 /// Makes `count` rays up to whole rows, and has each start as a miss.
@@ -128,7 +124,66 @@ static void store_pixels(painter *work, int first, int_lanes values)
         work->block->pixels[work->list.places[first + lane]] = pixels[lane];
 }
 
-/// Draws the listed pixels, tracing as many of their samples together as fit.
+static bool trace(painter *work, int count)
+{
+    const nf_tracer *tracer = &work->block->tracer;
+    ready_rays(work, count);
+    return tracer->trace(tracer->data, work->view, &work->rays, work->scratch);
+}
+
+static bool draw_centres(painter *work)
+{
+    const pixel_list *list = &work->list;
+    for (int i = 0; i < list->count; i += LANE_COUNT)
+        aim_rays(work, i, int_lanes_load(list->places + i), nf_sample_offset(0, 1));
+    if (!trace(work, list->count))
+        return false;
+    bool is_shaded = work->view->style == NF_STYLE_SHADED && !work->block->wants_depths;
+    for (int i = 0; i < list->count; i += LANE_COUNT)
+        store_pixels(work, i, is_shaded ? light_to_pixels(shade(work, i)) : show_findings(work, i));
+    return true;
+}
+
+/// Aims `count` of the listed pixels' samples, from the one numbered `start`.
+static void aim_samples(painter *work, int samples, int start, int count)
+{
+    int pixel = start / samples, sample = start % samples;
+    for (int i = 0; i < count; i += LANE_COUNT) {
+        uint32_t places[LANE_COUNT];
+        float x[LANE_COUNT], y[LANE_COUNT];
+        for (int lane = 0; lane < LANE_COUNT; lane++) {
+            lanes3 offset = nf_sample_offset((float)sample, (float)samples);
+            x[lane] = offset.x[0];
+            y[lane] = offset.y[0];
+            places[lane] = work->list.places[pixel];
+            pixel += sample + 1 == samples;
+            sample = sample + 1 == samples ? 0 : sample + 1;
+        }
+        aim_rays(work, i, int_lanes_load(places),
+                 lanes3_make(lanes_load(x), lanes_load(y), lanes_splat(0)));
+    }
+}
+
+/// Adds those samples, once traced, to their pixels.
+static void add_samples(painter *work, int samples, int start, int count)
+{
+    float parts[4][NF_TILE_RAYS];
+    for (int i = 0; i < count; i += LANE_COUNT) {
+        light_lanes light = shade(work, i);
+        columns_store(parts, i, light.color);
+        lanes_store(parts[3] + i, light.alpha);
+    }
+    for (int pixel = start / samples, i = 0; i < count; pixel++) {
+        float sum[4] = {0};
+        for (int end = nf_min_int((pixel + 1) * samples - start, count); i < end; i++)
+            for (int part = 0; part < 4; part++)
+                sum[part] += parts[part][i];
+        for (int part = 0; part < 4; part++)
+            work->list.sums[part][pixel] += sum[part];
+    }
+}
+
+/// A pixel's samples are traced side by side, which makes narrow bundles and compact readings.
 static bool draw_list(painter *work, int samples)
 {
     pixel_list *list = &work->list;
@@ -136,26 +191,22 @@ static bool draw_list(painter *work, int samples)
         return true;
     for (; list->count % LANE_COUNT; list->count++)
         list->places[list->count] = list->places[list->count - 1];
-    memset(list->sums, 0, (size_t)(list->count / LANE_COUNT) * sizeof *list->sums);
-    const nf_tracer *tracer = &work->block->tracer;
-    bool is_shaded = work->view->style == NF_STYLE_SHADED && !work->block->wants_depths;
-    for (int done = 0; done < samples;) {
-        int together = nf_min_int(samples - done, NF_TILE_RAYS / list->count);
-        for (int i = 0; i < together; i++, done++)
-            aim_rays(work, i * list->count, nf_sample_offset((float)done, (float)samples));
-        ready_rays(work, together * list->count);
-        if (!tracer->trace(tracer->data, work->view, &work->rays, work->scratch))
+    if (samples == 1)
+        return draw_centres(work);
+    for (int part = 0; part < 4; part++)
+        memset(list->sums[part], 0, (size_t)list->count * sizeof(float));
+    for (int done = 0, total = list->count * samples; done < total; done += NF_TILE_RAYS) {
+        int count = nf_min_int(total - done, NF_TILE_RAYS);
+        aim_samples(work, samples, done, count);
+        if (!trace(work, count))
             return false;
-        for (int first = 0; is_shaded && first < together * list->count; first += list->count)
-            for (int i = 0; i < list->count; i += LANE_COUNT)
-                list->sums[i / LANE_COUNT] =
-                    light_add(list->sums[i / LANE_COUNT], shade(work, first + i));
+        add_samples(work, samples, done, count);
     }
     lanes share = lanes_splat(1 / (float)samples);
-    for (int i = 0; i < list->count; i += LANE_COUNT)
-        store_pixels(work, i,
-                     is_shaded ? light_to_pixels(light_scale(list->sums[i / LANE_COUNT], share))
-                               : show_findings(work, i));
+    for (int i = 0; i < list->count; i += LANE_COUNT) {
+        light_lanes sum = {columns_load(list->sums, i), lanes_load(list->sums[3] + i)};
+        store_pixels(work, i, light_to_pixels(light_scale(sum, share)));
+    }
     return true;
 }
 
