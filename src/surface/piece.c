@@ -74,7 +74,8 @@ static bool add_triangles(building *work, nf_arena *scratch)
 }
 
 /// Copies what is left out of scratch memory.
-static bool keep(const building *work, nf_surface_piece *piece, nf_pool *pool, nf_arena *scratch)
+static bool keep(const building *work, nf_surface_piece *piece, nf_surface_pieces *all,
+                 nf_arena *scratch)
 {
     const nf_net *net = &work->net;
     uint32_t *numbers = nf_arena_take(scratch, net->vertex_count, sizeof *numbers), left = 0;
@@ -86,10 +87,14 @@ static bool keep(const building *work, nf_surface_piece *piece, nf_pool *pool, n
     }
     size_t triangles = net->triangle_count - 2 * (size_t)(net->vertex_count - left);
     nf_net *kept = &piece->net;
-    kept->vertices = nf_pool_take(pool, left, sizeof *kept->vertices, scratch->error);
-    kept->triangles = nf_pool_take(pool, triangles, sizeof *kept->triangles, scratch->error);
-    piece->seams = nf_pool_take(pool, work->crossings.count, sizeof *piece->seams, scratch->error);
-    piece->shared = nf_pool_take(pool, work->shared.count, sizeof *piece->shared, scratch->error);
+    size_t owner = (size_t)(piece - all->items);
+    kept->vertices = nf_pool_take(&all->nets, owner, left, sizeof *kept->vertices, scratch->error);
+    kept->triangles =
+        nf_pool_take(&all->nets, owner, triangles, sizeof *kept->triangles, scratch->error);
+    piece->seams = nf_pool_take(&all->seams, owner, work->crossings.count, sizeof *piece->seams,
+                                scratch->error);
+    piece->shared =
+        nf_pool_take(&all->seams, owner, work->shared.count, sizeof *piece->shared, scratch->error);
     if (!kept->vertices || !kept->triangles || !piece->seams || !piece->shared)
         return false;
 
@@ -131,5 +136,5 @@ bool nf_piece_build(nf_surface_pieces *pieces, nf_surface_piece *piece, nf_arena
             (!work.block.true_field || nf_restore_walls(&work.block, &work.net, scratch)) &&
             add_triangles(&work, scratch) &&
             nf_net_thin(&work.net, pieces->tolerance, NULL, scratch) &&
-            keep(&work, piece, &pieces->pool, scratch));
+            keep(&work, piece, pieces, scratch));
 }

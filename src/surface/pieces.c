@@ -69,7 +69,8 @@ bool nf_pieces_find(nf_surface_pieces *pieces, const nf_signs *signs,
     *pieces = (nf_surface_pieces){.signs = signs,
                                   .tolerance = (float)options->tolerance,
                                   .store = {.allocator = host->allocator, .error = error},
-                                  .pool.allocator = host->allocator};
+                                  .nets.allocator = host->allocator,
+                                  .seams.allocator = host->allocator};
     nf_find_cell_loops(pieces->patterns);
     building work = {.pieces = pieces};
     if (!list_pieces(pieces) ||
@@ -88,7 +89,8 @@ bool nf_pieces_find(nf_surface_pieces *pieces, const nf_signs *signs,
 
 void nf_pieces_clear(nf_surface_pieces *pieces)
 {
-    nf_pool_clear(&pieces->pool);
+    nf_pool_release(&pieces->nets, 0);
+    nf_pool_release(&pieces->seams, 0);
     nf_arena_clear(&pieces->store);
 }
 
@@ -113,6 +115,7 @@ uint32_t nf_seam_vertex(const nf_surface_pieces *pieces, const nf_surface_piece 
 typedef struct joining {
     nf_surface_pieces *pieces;
     nf_net net;
+    size_t first; ///< The piece that is item 0.
 } joining;
 
 /// Moves a piece's own net into the whole, and finds its seams' vertices.
@@ -120,7 +123,7 @@ static bool move_piece(void *data, size_t index, nf_arena *scratch)
 {
     (void)scratch;
     const joining *work = data;
-    nf_surface_piece *piece = &work->pieces->items[index];
+    nf_surface_piece *piece = &work->pieces->items[work->first + index];
     for (uint32_t i = 0; i < piece->net.vertex_count; i++) {
         nf_net_vertex vertex = piece->net.vertices[i];
         vertex.flags |= vertex.flags & NF_VERTEX_WAITS ? NF_VERTEX_IS_DUE : 0;
@@ -142,15 +145,28 @@ static bool move_piece(void *data, size_t index, nf_arena *scratch)
     return true;
 }
 
+/// In waves from the last, each freed as it goes, so that the surface is never held twice.
+static bool move_pieces(nf_surface_pieces *pieces, const nf_net *net, const nf_host *host,
+                        nf_error *error)
+{
+    enum { WAVE = 512 };
+    for (joining work = {pieces, *net, pieces->count}; work.first > 0;) {
+        size_t count = nf_min_size(work.first, WAVE);
+        work.first -= count;
+        if (!nf_parallel_for(host, NF_UNREPORTED, count, move_piece, &work, error))
+            return false;
+        nf_pool_release(&pieces->nets, work.first);
+    }
+    return true;
+}
+
 bool nf_pieces_join(nf_surface_pieces *pieces, nf_net *net, const nf_host *host, nf_arena *store)
 {
     *net = (nf_net){.vertex_count = pieces->vertex_count, .triangle_count = pieces->triangle_count};
     net->vertices = nf_arena_take(store, net->vertex_count, sizeof *net->vertices);
     net->triangles = nf_arena_take(store, net->triangle_count + 2 * (size_t)pieces->seam_count,
                                    sizeof *net->triangles);
-    if (!net->vertices || !net->triangles ||
-        !nf_parallel_for(host, NF_UNREPORTED, pieces->count, move_piece, &(joining){pieces, *net},
-                         store->error))
+    if (!net->vertices || !net->triangles || !move_pieces(pieces, net, host, store->error))
         return false;
     for (size_t i = 0; i < pieces->count; i++) {
         const nf_surface_piece *piece = &pieces->items[i];

@@ -36,7 +36,7 @@ typedef struct nf_surface_pieces {
     size_t count;
     uint32_t vertex_count, triangle_count, seam_count;
     nf_arena store;
-    nf_pool pool; ///< Holds what the pieces point to.
+    nf_pool nets, seams; ///< Hold what the pieces point to. Each piece owns by its index.
 } nf_surface_pieces;
 
 /// Clear `pieces` afterwards, even on failure.
@@ -65,7 +65,7 @@ static inline void nf_crossing_quad(const nf_crossing *crossing, uint32_t quad[4
     quad[3] = crossing->vertices[crossing->rises ? 2 : 1];
 }
 
-/// Makes one linked net in `store` of 3D pieces.
+/// Makes one linked net in `store` of 3D pieces, whose own nets are freed.
 bool nf_pieces_join(nf_surface_pieces *pieces, nf_net *net, const nf_host *host, nf_arena *store);
 
 #endif

@@ -1,4 +1,4 @@
-// Memory that several threads take from at once, and that is given back all together. Its slabs
+// Memory that several threads take from at once, and that is given back newest first. Its slabs
 // grow to be huge pages: faulting in thousands of small allocations costs more than filling them.
 #ifndef NF_SURFACE_POOL_H
 #define NF_SURFACE_POOL_H
@@ -16,8 +16,9 @@ typedef struct nf_pool {
 } nf_pool;
 
 /// Returns `count` uninitialised items of `size` bytes on a cache line, or NULL with the error set.
-void *nf_pool_take(nf_pool *pool, size_t count, size_t size, nf_error *error);
+void *nf_pool_take(nf_pool *pool, size_t owner, size_t count, size_t size, nf_error *error);
 
-void nf_pool_clear(nf_pool *pool);
+/// The owners from this one on are done with their memory. With 0, all is freed. Not thread-safe.
+void nf_pool_release(nf_pool *pool, size_t first_owner);
 
 #endif
