@@ -8,6 +8,9 @@
 /// Tried in turn after the default.
 static const int FINER[] = {192, 256, 384, 512};
 
+/// A lattice that fills its box would else come to tens of millions.
+#define MOST_TRIANGLES 4e6
+
 /// The share of the surface that may stay too thin.
 #define FEW_WALLS 0.03
 
@@ -19,7 +22,7 @@ static const int FINER[] = {192, 256, 384, 512};
 
 typedef struct gauging {
     nf_scouting found;
-    nf_point behind[NF_SCOUTS];
+    nf_point probes[NF_SCOUTS];
     float values[NF_SCOUTS], slopes[NF_SCOUTS][3], slopes_behind[NF_SCOUTS][3];
 } gauging;
 
@@ -29,9 +32,9 @@ static bool measure_walls(const nf_field *field, gauging *work, double depth, do
 {
     size_t count = (size_t)work->found.count, thin = 0;
     for (size_t i = 0; i < count; i++)
-        work->behind[i] =
+        work->probes[i] =
             nf_step(work->found.points[i], nf_unit(nf_point_of(work->slopes[i])), -depth);
-    nf_batch batch = {work->behind, count, work->values, *work->slopes_behind};
+    nf_batch batch = {work->probes, count, work->values, *work->slopes_behind};
     if (!nf_field_sample(field, batch, scratch))
         return false;
     for (size_t i = 0; i < count; i++)
@@ -39,6 +42,23 @@ static bool measure_walls(const nf_field *field, gauging *work, double depth, do
             work->values[i] > 0 && nf_dot(nf_unit(nf_point_of(work->slopes[i])),
                                           nf_unit(nf_point_of(work->slopes_behind[i]))) < OPPOSED;
     *share = (double)thin / (double)count;
+    return true;
+}
+
+/// Roughly, from the share of the box that is within a cell of the surface.
+static bool estimate_area(const nf_field *field, gauging *work, const nf_layout *layout,
+                          double offset, double *area, nf_arena *scratch)
+{
+    for (int i = 0; i < NF_SCOUTS; i++)
+        work->probes[i] = nf_box_scatter(&layout->bounds, i);
+    nf_batch batch = {work->probes, NF_SCOUTS, work->values, *work->slopes_behind};
+    if (!nf_field_sample(field, batch, scratch))
+        return false;
+    double cell = nf_layout_cell(layout), near = 0;
+    for (int i = 0; i < NF_SCOUTS; i++)
+        near +=
+            fabs(work->values[i] - offset) < cell * nf_length(nf_point_of(work->slopes_behind[i]));
+    *area = near / NF_SCOUTS * layout->size[0] * layout->size[1] * layout->size[2] * cell * cell;
     return true;
 }
 
@@ -55,6 +75,7 @@ static bool try_resolutions(const nf_field *field, nf_extract_options *options, 
     if (!nf_field_sample(field, batch, scratch))
         return false;
     nf_extract_options tried = *options;
+    double area = 0;
     for (size_t next = 0;; next++) {
         double depth = NF_THIN_CELLS * nf_layout_cell(&layout) - 2 * options->offset, share = 0;
         if (depth > 0 && !measure_walls(field, work, depth, &share, scratch))
@@ -64,8 +85,11 @@ static bool try_resolutions(const nf_field *field, nf_extract_options *options, 
         if (share <= FEW_WALLS || next == sizeof FINER / sizeof *FINER)
             return true;
         tried.grid.resolution = FINER[next];
-        if (!nf_extract_layout(field, &tried, tried.offset, &layout, scratch->error))
+        if ((next == 0 && !estimate_area(field, work, &layout, tried.offset, &area, scratch)) ||
+            !nf_extract_layout(field, &tried, tried.offset, &layout, scratch->error))
             return false;
+        if (2.5 * area > MOST_TRIANGLES * nf_layout_cell(&layout) * nf_layout_cell(&layout))
+            return true;
     }
 }
 

@@ -218,6 +218,11 @@ def test_the_default_cells_resolve_a_formulas_thin_walls(nearfield):
     assert max(nearfield.report("mesh", "-e", box, "-o", "out.stl")["size"]) == 128
 
 
+def test_thin_walls_that_fill_the_box_leave_the_default_cells_alone(nearfield):
+    layers = "-e", "abs(mod(p.y, 0.04) - 0.02) - 0.005", "--bounds", CUBE
+    assert nearfield.report("mesh", *layers, "-o", "out.stl")["size"] == [128] * 3
+
+
 def test_the_shared_dirty_meshes_come_out_watertight(nearfield, shared_data):
     for path in sorted((shared_data / "dirty-meshes").glob("*.obj")):
         nearfield("mesh", path, "-o", "out.ply", "--res", 24)
