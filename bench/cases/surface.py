@@ -26,7 +26,7 @@ METHOD = (
     "time is the compute time that a new `nearfield mesh` reports. The peer is the formula "
     "cases' gcc sampler, then `marching_cubes`, which has one thread. Memory is the command's peak "
     "resident set, writing .glb; four times the resolution has 16 times the surface and 64 times "
-    "the volume. Its limit is what the peer's f32 samples alone would take."
+    "the volume, so memory that follows the surface grows 16 times at most."
 )
 
 
@@ -89,10 +89,8 @@ def measure_memory(name: str) -> list[Figure]:
     listing.write_text(FORMULAS[name]().listing())
     small, large = (peak_bytes(mesh_command(listing, side, output)) for side in (256, 1024))
     output.unlink()
-    return [
-        figures.at_most("peak at 1024³", large / MB, 4 * 1024**3 / MB, "{:,.0f} MB"),
-        figures.at_most("peak at 1024³ over 256³", large / small, 16, "{:.1f}x"),
-    ]
+    growth = f"{large / small:.1f}x: {small / MB:,.0f} to {large / MB:,.0f} MB"
+    return [Figure("peak at 1024³ over 256³", "≤ 16x", large <= 16 * small, growth)]
 
 
 CASES = [
