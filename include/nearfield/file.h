@@ -49,7 +49,7 @@ typedef struct nf_load_options {
     /// includes or samples, and a mesh's buffers, material libraries and textures.
     void (*on_file)(void *user, const char *path);
     /// Optional. Told likewise of each place where a material library or a texture is looked for,
-    /// be it there or not. Several threads may call it at once.
+    /// and each file that an SVG links to, be it there or not. Several threads may call it at once.
     void (*on_search)(void *user, const char *path);
 
     nf_host host;

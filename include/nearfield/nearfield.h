@@ -7,6 +7,7 @@
 #include <nearfield/atlas.h>
 #include <nearfield/bake.h>
 #include <nearfield/base.h>
+#include <nearfield/batch.h>
 #include <nearfield/bricks.h>
 #include <nearfield/charset.h>
 #include <nearfield/clipmaps.h>

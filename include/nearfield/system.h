@@ -11,7 +11,9 @@ NF_API double nf_system_seconds(void);
 /// The part of `path` after its folder. On Windows, a folder also ends at a backslash or a drive.
 NF_API const char *nf_path_name(const char *path);
 
+/// Whether anything is there, a folder included.
 NF_API bool nf_file_exists(const char *path);
+NF_API bool nf_folder_exists(const char *path);
 
 /// Whether two paths lead to one file, through any links, or would once it is written.
 NF_API bool nf_file_same(const char *first, const char *second);

@@ -1,6 +1,7 @@
 #include "io/find_file.h"
 
 #include "io/system.h"
+#include "io/xml.h"
 
 #include <string.h>
 
@@ -15,15 +16,21 @@ bool nf_path_with_extension(const char *path, const char *extension, nf_path *re
     return nf_path_append(stem.text, extension, result, NULL);
 }
 
-static bool try_place(const char *referrer, const char *folder, const char *name, nf_path *found)
+static bool try_place(const char *referrer, const char *folder, const char *name,
+                      const nf_load_options *options, nf_path *found)
 {
     nf_path relative;
-    return nf_path_append(folder, name, &relative, NULL) &&
-           nf_path_beside(referrer, relative.text, found, NULL) &&
-           nf_file_mend_case(found, strlen(found->text) - strlen(relative.text));
+    if (!nf_path_append(folder, name, &relative, NULL) ||
+        !nf_path_beside(referrer, relative.text, found, NULL))
+        return false;
+    bool is_there = nf_file_mend_case(found, strlen(found->text) - strlen(relative.text));
+    if (options->on_search)
+        options->on_search(options->host.user, found->text);
+    return is_there;
 }
 
-bool nf_find_file(const char *referrer, const char *name, nf_path *found)
+bool nf_find_file(const char *referrer, const char *name, const nf_load_options *options,
+                  nf_path *found)
 {
     nf_path path, media;
     if (!nf_path_append(name, "", &path, NULL) ||
@@ -36,8 +43,31 @@ bool nf_find_file(const char *referrer, const char *name, nf_path *found)
     for (const char *rest = path.text; rest; rest = strchr(rest, '/')) {
         rest += strspn(rest, "/");
         for (size_t i = 0; i < sizeof folders / sizeof *folders && *rest; i++)
-            if (try_place(referrer, folders[i], rest, found))
+            if (try_place(referrer, folders[i], rest, options, found))
                 return true;
     }
-    return nf_path_is_absolute(path.text) && try_place(referrer, "", path.text, found);
+    return nf_path_is_absolute(path.text) && try_place(referrer, "", path.text, options, found);
+}
+
+void nf_skim_links(const char *referrer, nf_span text, nf_link_kind kind,
+                   void (*visit)(void *user, const char *path), void *user)
+{
+    bool is_uri = kind == NF_LINK_HREF;
+    while (nf_span_pass(&text, is_uri ? "href" : "include")) {
+        nf_span_skip_any(&text, " \t=");
+        if (!nf_span_skip(&text, "\"") && !nf_span_skip(&text, is_uri ? "'" : "<"))
+            continue;
+        nf_span quoted = nf_span_until(&text, is_uri ? "\"'#" : "\">\r\n");
+        bool is_remote = is_uri && !nf_span_skip(&quoted, "file://") &&
+                         memchr(quoted.start, ':', nf_span_length(quoted));
+        nf_path name, path;
+        size_t length = nf_span_length(quoted);
+        if (is_remote || length == 0 || length >= sizeof name.text)
+            continue;
+        for (size_t i = 0; i < length; i++)
+            name.text[i] = (char)(quoted.start[i] == '\\' ? '/' : quoted.start[i]);
+        name.text[length] = '\0';
+        if ((is_uri ? nf_path_from_uri : nf_path_beside)(referrer, name.text, &path, NULL))
+            visit(user, path.text);
+    }
 }

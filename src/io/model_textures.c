@@ -70,9 +70,10 @@ typedef struct reading {
 static bool decode_file(reading *self, const char *name, const nf_host *host)
 {
     nf_model_texture *texture = self->texture;
+    const nf_load_options *options = self->model->options;
     nf_path path;
-    if (!(texture->referrer && nf_find_file(texture->referrer, name, &path)) &&
-        !nf_find_file(self->model->path, name, &path))
+    if (!(texture->referrer && nf_find_file(texture->referrer, name, options, &path)) &&
+        !nf_find_file(self->model->path, name, options, &path))
         return false;
     self->path = path;
     nf_buffer file = {.allocator = &host->allocator};

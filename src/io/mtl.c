@@ -154,7 +154,7 @@ static bool read_library(mtl_reader *self, const char *name, nf_error *fault)
 {
     nf_model *model = self->model;
     nf_path path;
-    if (!nf_find_file(model->path, name, &path))
+    if (!nf_find_file(model->path, name, model->options, &path))
         return false;
     nf_model_announce(model, path.text);
     self->library = nf_model_name(model, nf_span_of(path.text));

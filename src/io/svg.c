@@ -128,7 +128,7 @@ nf_field *nf_load_svg(const char *path, const nf_load_options *options, nf_error
     loading work = {.options = options};
     work.scratch = (nf_arena){.allocator = options->host.allocator, .error = &work.error};
     nf_field *field = NULL;
-    if (nf_svg_open(&work.document, path, &work.scratch, &work.error)) {
+    if (nf_svg_open(&work.document, path, options, &work.scratch, &work.error)) {
         field = read_document(&work);
         nf_svg_close(&work.document);
     }

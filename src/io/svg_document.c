@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/geometry.h"
+#include "io/find_file.h"
 
 #define MOST_BYTES ((size_t)256 << 20)
 #define CSS_DPI 96
@@ -103,7 +104,8 @@ static bool find_page(nf_svg_document *document, nf_error *error)
                    view.width, view.height);
 }
 
-bool nf_svg_open(nf_svg_document *document, const char *path, nf_arena *scratch, nf_error *error)
+bool nf_svg_open(nf_svg_document *document, const char *path, const nf_load_options *options,
+                 nf_arena *scratch, nf_error *error)
 {
     nf_buffer file = {.allocator = &scratch->allocator};
     bool parsed = nf_svg_library_open(&document->library, error) &&
@@ -111,6 +113,9 @@ bool nf_svg_open(nf_svg_document *document, const char *path, nf_arena *scratch,
                   nf_svg_check_expansion((nf_span){file.data, file.data + file.size},
                                          &document->has_crowded_layer, scratch) &&
                   parse(document, path, (nf_span){file.data, file.data + file.size}, error);
+    if (parsed && options->on_search)
+        nf_skim_links(path, (nf_span){file.data, file.data + file.size}, NF_LINK_HREF,
+                      options->on_search, options->host.user);
     nf_buffer_free(&file);
     if (!parsed)
         return false;

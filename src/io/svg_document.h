@@ -13,6 +13,8 @@
 /// A drawing starts with a wash of this opacity over the page, which is no part of the document.
 #define NF_SVG_WASH 0.005
 
+#include <nearfield/file.h>
+
 typedef struct nf_svg_document {
     nf_svg_library library;
     RsvgHandle *handle;
@@ -22,7 +24,8 @@ typedef struct nf_svg_document {
 } nf_svg_document;
 
 /// Close the document afterwards, unless this fails.
-bool nf_svg_open(nf_svg_document *document, const char *path, nf_arena *scratch, nf_error *error);
+bool nf_svg_open(nf_svg_document *document, const char *path, const nf_load_options *options,
+                 nf_arena *scratch, nf_error *error);
 void nf_svg_close(nf_svg_document *document);
 
 /// Draws the page with `side` pixels along its longer side, as RGBA over black: premultiplied.

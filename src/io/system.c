@@ -11,10 +11,19 @@
 
 enum { MAX_LINKS = 40 };
 
+#define TEMPORARY_START ".nearfield-"
+#define TEMPORARY_END ".tmp"
+
 bool nf_file_exists(const char *path)
 {
     nf_file_status status;
     return nf_os_status(path, &status);
+}
+
+bool nf_folder_exists(const char *path)
+{
+    nf_file_status status;
+    return nf_os_status(path, &status) && status.kind == NF_KIND_FOLDER;
 }
 
 static bool same_existing(const char *first, const char *second)
@@ -100,7 +109,7 @@ static const char *advice_for(int code)
     }
 }
 
-static bool fail_to_read(nf_error *error)
+bool nf_input_fail(nf_error *error)
 {
     int code = errno;
     if (code == ENOENT)
@@ -113,7 +122,7 @@ static bool measure_input(nf_input *input, nf_error *error)
 {
     nf_file_status status;
     if (!nf_os_status_of(input->descriptor, &status))
-        return fail_to_read(error);
+        return nf_input_fail(error);
     if (status.kind != NF_KIND_FILE)
         return NF_FAIL(error, NF_ERROR_FILE, "is a %s, not a file; give the path of a file",
                        status.kind == NF_KIND_FOLDER ? "folder" : "pipe or device");
@@ -127,7 +136,7 @@ bool nf_input_open(nf_input *input, const char *path, nf_error *error)
 {
     input->descriptor = nf_os_open(path);
     if (input->descriptor < 0)
-        return fail_to_read(error);
+        return nf_input_fail(error);
     if (measure_input(input, error))
         return true;
     nf_input_close(input);
@@ -159,7 +168,7 @@ bool nf_input_read(const nf_input *input, uint64_t offset, void *data, size_t si
         if (count == 0)
             return NF_FAIL(error, NF_ERROR_FILE, "the file shrank while it was read; try again");
         if (count < 0 && errno != EINTR)
-            return fail_to_read(error);
+            return nf_input_fail(error);
         done += count > 0 ? (size_t)count : 0;
     }
     return true;
@@ -171,7 +180,7 @@ static bool refuse(const nf_output *output, const char *cause, const char *advic
                    advice);
 }
 
-static bool fail_to_write(const nf_output *output, nf_error *error)
+bool nf_output_fail(const nf_output *output, nf_error *error)
 {
     int code = errno;
     return refuse(output, strerror(code), advice_for(code), error);
@@ -196,7 +205,7 @@ static bool check_target(const nf_output *output, nf_error *error)
 {
     nf_file_status status;
     if (!nf_os_status(output->target.text, &status))
-        return errno == ENOENT || fail_to_write(output, error);
+        return errno == ENOENT || nf_output_fail(output, error);
     if (status.kind != NF_KIND_FILE)
         return refuse(output,
                       status.kind == NF_KIND_FOLDER ? "it is a folder" : "it is a pipe or device",
@@ -216,7 +225,7 @@ static bool check_folder(const nf_output *output, nf_error *error)
         return true;
     if (errno == ENOENT)
         return refuse(output, "its folder does not exist", "create the folder first", error);
-    return fail_to_write(output, error);
+    return nf_output_fail(output, error);
 }
 
 bool nf_output_plan(nf_output *output, const char *path, nf_error *error)
@@ -237,7 +246,8 @@ static int create_unique(const nf_output *output, nf_path *created, nf_error *er
     for (unsigned attempt = 0;; attempt++) {
         char name[64];
         nf_path path;
-        snprintf(name, sizeof name, ".nearfield-%lu-%u.tmp", nf_os_process(), attempt);
+        snprintf(name, sizeof name, TEMPORARY_START "%lu-%u" TEMPORARY_END, nf_os_process(),
+                 attempt);
         if (!nf_path_beside(output->target.text, name, &path, error))
             return -1;
         int descriptor = nf_os_create(path.text);
@@ -246,7 +256,7 @@ static int create_unique(const nf_output *output, nf_path *created, nf_error *er
             return descriptor;
         }
         if (errno != EEXIST) {
-            fail_to_write(output, error);
+            nf_output_fail(output, error);
             return -1;
         }
     }
@@ -270,7 +280,7 @@ bool nf_output_reserve(nf_output *output, uint64_t size, nf_error *error)
     if ((double)size > room)
         return NF_FAIL(error, NF_ERROR_FILE, "%s: needs %.1f MB, and the disk has %.1f MB free; %s",
                        output->path.text, (double)size / 1e6, room / 1e6, advice_for(ENOSPC));
-    return nf_os_claim(output->descriptor, output->size, size) || fail_to_write(output, error);
+    return nf_os_claim(output->descriptor, output->size, size) || nf_output_fail(output, error);
 }
 
 bool nf_output_patch(nf_output *output, uint64_t offset, const void *data, size_t size,
@@ -280,7 +290,7 @@ bool nf_output_patch(nf_output *output, uint64_t offset, const void *data, size_
         int64_t count =
             nf_os_write(output->descriptor, offset + done, (const char *)data + done, size - done);
         if (count < 0 && errno != EINTR)
-            return fail_to_write(output, error);
+            return nf_output_fail(output, error);
         done += count > 0 ? (size_t)count : 0;
     }
     return true;
@@ -295,7 +305,7 @@ bool nf_output_append(nf_output *output, const void *data, size_t size, nf_error
 static bool move_into_place(nf_output *output, nf_error *error)
 {
     if (!nf_os_rename(output->temporary.text, output->target.text))
-        return fail_to_write(output, error);
+        return nf_output_fail(output, error);
     output->temporary.text[0] = '\0';
     return true;
 }
@@ -308,7 +318,7 @@ static bool move_aside(const nf_output *output, nf_path *backup, nf_error *error
     nf_os_close(descriptor);
     if (nf_os_rename(output->target.text, backup->text))
         return true;
-    fail_to_write(output, error);
+    nf_output_fail(output, error);
     nf_os_remove(backup->text);
     return false;
 }
@@ -339,7 +349,7 @@ bool nf_outputs_finish(nf_output *outputs, int count, bool whole, nf_error *erro
     // Network file systems report a failed write as late as this.
     for (int i = 0; i < count; i++)
         if (outputs[i].descriptor >= 0 && !nf_os_close(outputs[i].descriptor) && whole)
-            whole = fail_to_write(&outputs[i], error);
+            whole = nf_output_fail(&outputs[i], error);
     whole = whole && replace_targets(outputs, count, error);
     for (int i = 0; i < count; i++)
         if (outputs[i].temporary.text[0])
@@ -375,4 +385,23 @@ bool nf_folder_make(const char *path, nf_error *error)
 void nf_folder_remove(const char *path)
 {
     nf_os_remove_folder(path);
+}
+
+static bool remove_if_abandoned(void *folder, const char *name)
+{
+    nf_path path;
+    if (strncmp(name, TEMPORARY_START, strlen(TEMPORARY_START)) != 0 ||
+        !nf_path_has_extension(name, TEMPORARY_END) || !nf_path_append(folder, name, &path, NULL))
+        return true;
+    int descriptor = nf_os_open_alone(path.text, false);
+    if (descriptor >= 0) {
+        nf_os_close_alone(descriptor);
+        nf_os_remove(path.text);
+    }
+    return true;
+}
+
+void nf_folder_sweep(const char *path)
+{
+    nf_os_list(path, remove_if_abandoned, (void *)path);
 }

@@ -23,6 +23,9 @@ bool nf_folder_make(const char *path, nf_error *error);
 /// Does nothing unless it is empty.
 void nf_folder_remove(const char *path);
 
+/// Removes the temporary files that no process has open. `path` ends with a slash.
+void nf_folder_sweep(const char *path);
+
 /// A file open for reading. Its errors leave it to the caller to name the file.
 typedef struct nf_input {
     int descriptor;
@@ -32,6 +35,9 @@ typedef struct nf_input {
 /// Fails for anything but a regular file with something in it.
 bool nf_input_open(nf_input *input, const char *path, nf_error *error);
 void nf_input_close(nf_input *input);
+
+/// Says why a file cannot be read, from errno. Returns false.
+bool nf_input_fail(nf_error *error);
 
 /// Fails, calling the file cut off, unless it holds `size` bytes from `offset` on.
 bool nf_input_holds(const nf_input *input, uint64_t offset, uint64_t size, nf_error *error);
@@ -47,6 +53,9 @@ typedef struct nf_output {
     int descriptor;
     uint64_t size; ///< Bytes written.
 } nf_output;
+
+/// Says why it cannot be written, from errno. Returns false.
+bool nf_output_fail(const nf_output *output, nf_error *error);
 
 /// Finds the target and checks that it could be written. Changes nothing on disk.
 bool nf_output_plan(nf_output *output, const char *path, nf_error *error);

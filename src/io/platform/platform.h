@@ -12,6 +12,7 @@ typedef struct nf_file_status {
     uint64_t size;
     uint64_t disk, number; ///< Together they tell one file from another.
     uint64_t modified;     ///< When it was last written, in the system's finest unit.
+    uint64_t changed;      ///< When it last changed in any way. Copying cannot set this back.
     bool is_read_only;     ///< Nobody is meant to write to it, whatever their rights.
 } nf_file_status;
 
@@ -28,6 +29,9 @@ bool nf_os_same_name(const char *first, const char *second);
 /// Fails unless `path` is a symbolic link. A relative `target` starts from the link's folder.
 bool nf_os_read_link(const char *path, nf_path *target);
 
+/// From the root, with links followed and slashes between its names. The file must exist.
+bool nf_os_full_path(const char *path, nf_path *full);
+
 /// Returns false to end a listing.
 typedef bool nf_name_fn(void *user, const char *name);
 
@@ -39,6 +43,10 @@ int nf_os_open(const char *path);
 
 /// For writing. Fails, with EEXIST, unless the file is new.
 int nf_os_create(const char *path);
+
+/// For reading and writing. Fails, with EBUSY, while any process has it from this or nf_os_create.
+int nf_os_open_alone(const char *path, bool may_create);
+void nf_os_close_alone(int descriptor);
 
 bool nf_os_close(int descriptor);
 
@@ -56,6 +64,8 @@ double nf_os_room(const char *folder);
 /// Sets room aside, where the disk can. Fails only if there is not enough.
 bool nf_os_claim(int descriptor, uint64_t offset, uint64_t size);
 
+bool nf_os_truncate(int descriptor, uint64_t size);
+
 /// Replaces any file at `to`, in one step.
 bool nf_os_rename(const char *from, const char *to);
 
@@ -67,6 +77,8 @@ void nf_os_remove_folder(const char *path);
 bool nf_os_make_private_folder(nf_path *folder);
 
 unsigned long nf_os_process(void);
+
+void nf_os_pause(int milliseconds);
 
 /// One lock for the whole process, for a library that keeps global state.
 void nf_os_lock(void);

@@ -5,24 +5,33 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <math.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/file.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #ifdef __APPLE__
 #include <sys/mount.h>
 #define st_mtim st_mtimespec
+#define st_ctim st_ctimespec
 #else
 #include <sys/statvfs.h>
 #endif
 
 /// macOS refuses to move more than INT_MAX bytes in one call.
 enum { MOST_BYTES = 1 << 30 };
+
+static uint64_t nanoseconds(struct timespec time)
+{
+    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+}
 
 static bool describe(const struct stat *found, nf_file_status *status)
 {
@@ -31,8 +40,8 @@ static bool describe(const struct stat *found, nf_file_status *status)
                                .size = (uint64_t)found->st_size,
                                .disk = (uint64_t)found->st_dev,
                                .number = found->st_ino,
-                               .modified = (uint64_t)found->st_mtim.tv_sec * 1000000000 +
-                                           (uint64_t)found->st_mtim.tv_nsec,
+                               .modified = nanoseconds(found->st_mtim),
+                               .changed = nanoseconds(found->st_ctim),
                                .is_read_only = !(found->st_mode & (S_IWUSR | S_IWGRP | S_IWOTH))};
     return true;
 }
@@ -71,6 +80,12 @@ bool nf_os_read_link(const char *path, nf_path *target)
     return length >= 0;
 }
 
+bool nf_os_full_path(const char *path, nf_path *full)
+{
+    _Static_assert(sizeof full->text >= PATH_MAX, "realpath needs this much room");
+    return realpath(path, full->text) != NULL;
+}
+
 bool nf_os_list(const char *folder, nf_name_fn *visit, void *user)
 {
     DIR *listing = opendir(folder);
@@ -92,7 +107,28 @@ int nf_os_open(const char *path)
 
 int nf_os_create(const char *path)
 {
-    return open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (descriptor >= 0)
+        flock(descriptor, LOCK_EX | LOCK_NB);
+    return descriptor;
+}
+
+// A disk without locks is used without them.
+int nf_os_open_alone(const char *path, bool may_create)
+{
+    int descriptor = open(path, O_RDWR | O_CLOEXEC | O_NOFOLLOW | (may_create ? O_CREAT : 0), 0666);
+    if (descriptor < 0 || flock(descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK)
+        return descriptor;
+    close(descriptor);
+    errno = EBUSY;
+    return -1;
+}
+
+// A forked child shares the lock, and would otherwise keep it.
+void nf_os_close_alone(int descriptor)
+{
+    flock(descriptor, LOCK_UN);
+    close(descriptor);
 }
 
 bool nf_os_close(int descriptor)
@@ -149,6 +185,11 @@ bool nf_os_claim(int descriptor, uint64_t offset, uint64_t size)
 #endif
 }
 
+bool nf_os_truncate(int descriptor, uint64_t size)
+{
+    return ftruncate(descriptor, (off_t)size) == 0;
+}
+
 bool nf_os_rename(const char *from, const char *to)
 {
     return rename(from, to) == 0;
@@ -180,6 +221,11 @@ bool nf_os_make_private_folder(nf_path *folder)
 unsigned long nf_os_process(void)
 {
     return (unsigned long)getpid();
+}
+
+void nf_os_pause(int milliseconds)
+{
+    nanosleep(&(struct timespec){milliseconds / 1000, milliseconds % 1000 * 1000000L}, NULL);
 }
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;

@@ -97,14 +97,19 @@ static bool widen(const char *path, wide_path *wide)
 }
 
 /// FILE_FLAG_BACKUP_SEMANTICS lets it open a folder too.
-static int open_as(const char *path, DWORD access, DWORD creation)
+static int open_sharing(const char *path, DWORD access, DWORD sharing, DWORD creation)
 {
     wide_path wide;
     if (!widen(path, &wide))
         return -1;
-    HANDLE handle = CreateFileW(wide.text, access, SHARE_ALL, NULL, creation,
+    HANDLE handle = CreateFileW(wide.text, access, sharing, NULL, creation,
                                 FILE_ATTRIBUTE_NORMAL | FILE_FLAG_BACKUP_SEMANTICS, NULL);
     return check(handle != INVALID_HANDLE_VALUE) ? HandleToLong(handle) : -1;
+}
+
+static int open_as(const char *path, DWORD access, DWORD creation)
+{
+    return open_sharing(path, access, SHARE_ALL, creation);
 }
 
 bool nf_os_status_of(int descriptor, nf_file_status *status)
@@ -115,6 +120,8 @@ bool nf_os_status_of(int descriptor, nf_file_status *status)
     BY_HANDLE_FILE_INFORMATION found;
     if (!check(GetFileInformationByHandle(LongToHandle(descriptor), &found)))
         return false;
+    FILE_BASIC_INFO times = {0}; // Not every disk has them.
+    GetFileInformationByHandleEx(LongToHandle(descriptor), FileBasicInfo, &times, sizeof times);
     bool is_folder = found.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY;
     *status = (nf_file_status){.kind = is_folder ? NF_KIND_FOLDER : NF_KIND_FILE,
                                .size = (uint64_t)found.nFileSizeHigh << 32 | found.nFileSizeLow,
@@ -122,6 +129,7 @@ bool nf_os_status_of(int descriptor, nf_file_status *status)
                                .number = (uint64_t)found.nFileIndexHigh << 32 | found.nFileIndexLow,
                                .modified = (uint64_t)found.ftLastWriteTime.dwHighDateTime << 32 |
                                            found.ftLastWriteTime.dwLowDateTime,
+                               .changed = (uint64_t)times.ChangeTime.QuadPart,
                                .is_read_only = found.dwFileAttributes & FILE_ATTRIBUTE_READONLY};
     return true;
 }
@@ -166,12 +174,28 @@ bool nf_os_read_link(const char *path, nf_path *target)
     if (!(entry.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) ||
         entry.dwReserved0 != IO_REPARSE_TAG_SYMLINK)
         return false;
+    return nf_os_full_path(path, target);
+}
+
+bool nf_os_full_path(const char *path, nf_path *full)
+{
     int descriptor = open_as(path, FILE_READ_ATTRIBUTES, OPEN_EXISTING);
     if (descriptor < 0)
         return false;
+    wide_path wide;
     DWORD length = GetFinalPathNameByHandleW(LongToHandle(descriptor), wide.text, PATH_UNITS, 0);
     nf_os_close(descriptor);
-    return length > 0 && length < PATH_UNITS && to_utf8(wide.text, target);
+    // Some virtual drives cannot say.
+    if ((length == 0 || length >= PATH_UNITS) && !widen(path, &wide))
+        return false;
+    wchar_t *start = wide.text + wcslen(L"\\\\?\\");
+    if (wcsncmp(start, L"UNC\\", 4) == 0) {
+        start += 2;
+        *start = L'\\';
+    }
+    for (wchar_t *slash = start; (slash = wcschr(slash, L'\\'));)
+        *slash = L'/';
+    return to_utf8(start, full);
 }
 
 bool nf_os_list(const char *folder, nf_name_fn *visit, void *user)
@@ -202,6 +226,17 @@ int nf_os_open(const char *path)
 int nf_os_create(const char *path)
 {
     return open_as(path, GENERIC_WRITE, CREATE_NEW);
+}
+
+int nf_os_open_alone(const char *path, bool may_create)
+{
+    return open_sharing(path, GENERIC_READ | GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_DELETE,
+                        may_create ? OPEN_ALWAYS : OPEN_EXISTING);
+}
+
+void nf_os_close_alone(int descriptor)
+{
+    nf_os_close(descriptor);
 }
 
 bool nf_os_close(int descriptor)
@@ -261,6 +296,13 @@ bool nf_os_claim(int descriptor, uint64_t offset, uint64_t size)
            (errno != ENOSPC && errno != EFBIG);
 }
 
+bool nf_os_truncate(int descriptor, uint64_t size)
+{
+    FILE_END_OF_FILE_INFO end = {.EndOfFile.QuadPart = (LONGLONG)size};
+    return check(
+        SetFileInformationByHandle(LongToHandle(descriptor), FileEndOfFileInfo, &end, sizeof end));
+}
+
 // Windows replaces no file that is open, and virus scanners and indexers open new ones for a
 // moment.
 bool nf_os_rename(const char *from, const char *to)
@@ -317,6 +359,11 @@ bool nf_os_make_private_folder(nf_path *folder)
 unsigned long nf_os_process(void)
 {
     return GetCurrentProcessId();
+}
+
+void nf_os_pause(int milliseconds)
+{
+    Sleep((DWORD)milliseconds);
 }
 
 static SRWLOCK lock = SRWLOCK_INIT;
