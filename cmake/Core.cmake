@@ -9,6 +9,14 @@ set(simd_sources ${core_sources})
 list(FILTER simd_sources INCLUDE REGEX "_simd\\.c$")
 list(FILTER core_sources EXCLUDE REGEX "_simd\\.c$")
 
+include(CheckSymbolExists)
+check_symbol_exists(__x86_64__ "" NEARFIELD_X86_64)
+if(NOT NEARFIELD_X86_64)
+  # On x86-64 only kernels can fuse a multiply and an add. Geometry elsewhere relies on that: a
+  # vector's cross product with itself must be 0.
+  add_compile_options(-ffp-contract=off)
+endif()
+
 find_package(Threads REQUIRED)
 nearfield_add_library(nearfield_core core_static ${core_sources})
 target_link_libraries(nearfield_core PUBLIC Threads::Threads m ${CMAKE_DL_LIBS})
@@ -38,8 +46,6 @@ set_source_files_properties(${formula_sources} PROPERTIES COMPILE_OPTIONS -ffp-c
 
 nearfield_add_kernels(baseline)
 
-include(CheckSymbolExists)
-check_symbol_exists(__x86_64__ "" NEARFIELD_X86_64)
 if(NEARFIELD_X86_64)
   set(avx2_flags -mavx2 -mfma -mf16c -mbmi -mbmi2 -mpopcnt)
   if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
