@@ -28,8 +28,8 @@ struct nf_batch {
     nf_batch_info info;
     member *members;
     uint64_t recipe;
-    const char *folder; ///< As it was spelled, with a slash at its end.
-    nf_table folders;   ///< Those that hold outputs.
+    const char *folder;    ///< As it was spelled, with a slash at its end.
+    nf_dictionary folders; ///< Those that hold outputs.
 };
 
 /// What only opening needs. Errors go to the batch's `fault`.
@@ -37,9 +37,9 @@ typedef struct planner {
     nf_batch *batch;
     const nf_batch_options *options;
     nf_search search;
-    nf_path full;     ///< Of the output folder.
-    nf_table claims;  ///< The first member that wants each name.
-    nf_table sources; ///< The finds that are never replaced, by their place on the disk.
+    nf_path full;          ///< Of the output folder.
+    nf_dictionary claims;  ///< The first member that wants each name.
+    nf_dictionary sources; ///< The finds that are never replaced, by their place on the disk.
     nf_auditor auditor;
 } planner;
 
@@ -143,13 +143,13 @@ static bool list_members(planner *self)
     nf_batch *batch = self->batch;
     nf_find *finds = self->search.finds.items;
     nf_list members = NF_LIST(member, &batch->store);
-    nf_table seen = {.arena = &batch->store};
+    nf_dictionary seen = {.arena = &batch->store};
     for (nf_find *each = finds; each < finds + self->search.finds.count; each++) {
         bool is_ours =
             each->is_output || each->kind == NF_FIND_BAKED || each->kind == NF_FIND_SIDECAR;
         if (!each->fault && (each->is_input || !is_ours))
-            nf_table_set(&self->sources, key_of(&each->status).text, each);
-        if (each->is_input && nf_table_add(&seen, each->full))
+            nf_dictionary_set(&self->sources, key_of(&each->status).text, each);
+        if (each->is_input && nf_dictionary_add(&seen, each->full))
             NF_PUSH(&members, &(member){.found = each});
     }
     nf_batch_item *items = nf_arena_take(&batch->store, members.count, sizeof *items);
@@ -207,9 +207,9 @@ static bool claim_names(planner *self, member *each)
     for (int i = 0; i < count_outputs(each->item); i++) {
         const char *output = each->item->outputs[i];
         nf_path key = nf_fold_case(output);
-        const member *rival = nf_table_get(&self->claims, key.text);
+        const member *rival = nf_dictionary_get(&self->claims, key.text);
         if (!rival)
-            nf_table_set(&self->claims, key.text, each);
+            nf_dictionary_set(&self->claims, key.text, each);
         else if (!refuse_as_rival(self->batch, each, rival, output) ||
                  !refuse_as_rival(self->batch, rival, each, output))
             return false;
@@ -220,8 +220,9 @@ static bool claim_names(planner *self, member *each)
 static bool check_spares_sources(const planner *self, const char *path, nf_error *reason)
 {
     nf_file_status status;
-    const nf_find *source =
-        nf_os_status(path, &status) ? nf_table_get(&self->sources, key_of(&status).text) : NULL;
+    const nf_find *source = nf_os_status(path, &status)
+                                ? nf_dictionary_get(&self->sources, key_of(&status).text)
+                                : NULL;
     return !source || NF_FAIL(reason, NF_ERROR_ARGUMENT,
                               "writing %s would replace %s, which is among the inputs; choose "
                               "another folder or file type",
@@ -281,9 +282,9 @@ static bool check_folder(nf_batch *batch, const char *output, nf_error *reason)
 {
     nf_path folder;
     if (!nf_path_beside(output, "", &folder, reason) ||
-        (!nf_table_get(&batch->folders, folder.text) && !make_folders(folder.text, reason)))
+        (!nf_dictionary_get(&batch->folders, folder.text) && !make_folders(folder.text, reason)))
         return false;
-    nf_table_add(&batch->folders, folder.text);
+    nf_dictionary_add(&batch->folders, folder.text);
     return true;
 }
 

@@ -46,7 +46,7 @@ nf_path nf_fold_case(const char *path)
     return folded;
 }
 
-static void keep_entry(nf_table *entries, nf_record_entry entry)
+static void keep_entry(nf_dictionary *entries, nf_record_entry entry)
 {
     nf_record_entry *kept = nf_arena_take(entries->arena, 1, sizeof *kept);
     if (!kept || !entry.receipt) {
@@ -54,7 +54,7 @@ static void keep_entry(nf_table *entries, nf_record_entry entry)
         return;
     }
     *kept = entry;
-    nf_table_set(entries, nf_fold_case(entry.output).text, kept);
+    nf_dictionary_set(entries, nf_fold_case(entry.output).text, kept);
 }
 
 /// Cuts the next word off `rest`, and decodes it where it lies. NULL if there is none.
@@ -71,7 +71,7 @@ static const char *take_path(char **rest)
     return memcpy(word, decoded.text, strlen(decoded.text) + 1);
 }
 
-static void read_line(nf_table *entries, char *line)
+static void read_line(nf_dictionary *entries, char *line)
 {
     size_t length = strlen(line), head = (size_t)2 * NUMBER_BYTES;
     if (length < head || strtoull(line, NULL, 16) !=
@@ -86,7 +86,7 @@ static void read_line(nf_table *entries, char *line)
 }
 
 /// Counts the lines, of which a last one without its end is none.
-static bool read_lines(const nf_input *input, nf_table *entries, size_t *count)
+static bool read_lines(const nf_input *input, nf_dictionary *entries, size_t *count)
 {
     char *text = nf_arena_take(entries->arena, input->size + 1, 1);
     entries->failed |= !text;
@@ -102,7 +102,7 @@ static bool read_lines(const nf_input *input, nf_table *entries, size_t *count)
     return !entries->failed;
 }
 
-bool nf_record_read(const char *path, nf_table *entries)
+bool nf_record_read(const char *path, nf_dictionary *entries)
 {
     nf_input input;
     if (!nf_input_open(&input, path, NULL))
@@ -153,7 +153,7 @@ bool nf_record_open(nf_record *record, const char *folder, const nf_batch_option
 
 nf_record_entry *nf_record_find(const nf_record *record, const char *output)
 {
-    return nf_table_get(&record->entries, nf_fold_case(output).text);
+    return nf_dictionary_get(&record->entries, nf_fold_case(output).text);
 }
 
 static void add_line(nf_buffer *text, const nf_record_entry *entry)

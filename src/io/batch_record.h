@@ -19,7 +19,7 @@ typedef struct nf_record_entry {
 } nf_record_entry;
 
 typedef struct nf_record {
-    nf_table entries; ///< By nf_fold_case of their outputs.
+    nf_dictionary entries; ///< By nf_fold_case of their outputs.
     nf_output file;
     nf_buffer unwritten;
     bool is_untidy; ///< The file is not just a line for each entry.
@@ -29,7 +29,7 @@ typedef struct nf_record {
 nf_path nf_fold_case(const char *path);
 
 /// Adds the entries of another batch's record to a table. Fails only if memory runs out.
-bool nf_record_read(const char *path, nf_table *entries);
+bool nf_record_read(const char *path, nf_dictionary *entries);
 
 /// Makes the record in `folder`, which ends with a slash, or waits for it and reads it. Errors go
 /// to the arena's. Follow with nf_record_close, even on failure.

@@ -87,14 +87,14 @@ static nf_find look_at(const char *path)
 
 static bool note_outputs_of(nf_search *search, const char *record, const char *full_folder)
 {
-    nf_table entries = {.arena = search->store};
+    nf_dictionary entries = {.arena = search->store};
     if (!nf_record_read(record, &entries))
         return false;
     for (size_t i = 0; i < entries.capacity; i++) {
         const nf_record_entry *entry = entries.slots[i].value;
         nf_path full;
         if (entry && nf_path_append(full_folder, entry->output, &full, NULL))
-            nf_table_add(&search->made, full.text);
+            nf_dictionary_add(&search->made, full.text);
     }
     return true;
 }
@@ -149,7 +149,7 @@ static bool collect_name(void *user, const char *name)
 static bool list_folder(walk *self, folder in)
 {
     nf_search *search = self->search;
-    if (!nf_table_add(&search->visited, in.full))
+    if (!nf_dictionary_add(&search->visited, in.full))
         return true;
     nf_list list = NF_LIST(const char *, search->store);
     if (!nf_os_list(in.path, collect_name, &list))
@@ -246,7 +246,7 @@ bool nf_search_list(nf_search *search, nf_names inputs, const char *output_folde
 {
     search->finds = NF_LIST(nf_find, search->store);
     search->trees = NF_LIST(tree, search->store);
-    search->visited = search->made = (nf_table){.arena = search->store};
+    search->visited = search->made = (nf_dictionary){.arena = search->store};
     if (!nf_full_folder(output_folder, &search->output))
         *search->output.text = '\0';
     for (size_t i = 0; i < inputs.count; i++)
@@ -268,7 +268,7 @@ static void note_part(void *parts, const char *path)
 {
     nf_path full;
     if (nf_os_full_path(path, &full))
-        nf_table_add(parts, full.text);
+        nf_dictionary_add(parts, full.text);
 }
 
 static bool mentions(nf_span text, const char *word)
@@ -277,7 +277,7 @@ static bool mentions(nf_span text, const char *word)
 }
 
 /// Finds what a formula includes or an SVG shows, and whether a JSON file is a node graph.
-static bool skim(nf_search *search, nf_find *found, nf_table *parts)
+static bool skim(nf_search *search, nf_find *found, nf_dictionary *parts)
 {
     nf_buffer file = {.allocator = &search->store->allocator};
     if (found->status.size <= MOST_TEXT_BYTES)
@@ -294,11 +294,11 @@ static bool skim(nf_search *search, nf_find *found, nf_table *parts)
     return done && !parts->failed;
 }
 
-static bool is_part(const nf_table *parts, const nf_find *found)
+static bool is_part(const nf_dictionary *parts, const nf_find *found)
 {
     nf_path full;
     return (found->kind == NF_FIND_FORMULA || found->kind == NF_FIND_BITMAP) && parts->count > 0 &&
-           nf_os_full_path(found->path, &full) && nf_table_get(parts, full.text);
+           nf_os_full_path(found->path, &full) && nf_dictionary_get(parts, full.text);
 }
 
 static bool choose_by_kind(nf_search *search, nf_find *first, nf_find *end)
@@ -306,13 +306,13 @@ static bool choose_by_kind(nf_search *search, nf_find *first, nf_find *end)
     static const char *const textured[] = {".mtl", ".gltf", ".glb", ".fbx", NULL};
     bool has_materials = false, has_bitmaps = false, has_sources = false;
     for (nf_find *each = first; each < end; each++) {
-        if (each->is_output || nf_table_get(&search->made, each->full))
+        if (each->is_output || nf_dictionary_get(&search->made, each->full))
             each->kind = NF_FIND_BAKED;
         else
             has_materials = has_materials || has_any_extension(each->path, textured);
         has_bitmaps = has_bitmaps || each->kind == NF_FIND_BITMAP;
     }
-    nf_table parts = {.arena = search->store};
+    nf_dictionary parts = {.arena = search->store};
     for (nf_find *each = first; each < end; each++)
         if ((each->kind == NF_FIND_FORMULA || (each->kind == NF_FIND_SVG && has_bitmaps)) &&
             !skim(search, each, &parts))

@@ -34,9 +34,9 @@ typedef struct nf_search {
     const nf_batch_options *options;
     nf_list finds; ///< Of nf_find.
     nf_list trees; ///< Each folder that was named.
-    nf_table visited;
-    nf_table made;  ///< The full paths of other batches' outputs.
-    nf_path output; ///< The output folder's full path, if it exists.
+    nf_dictionary visited;
+    nf_dictionary made; ///< The full paths of other batches' outputs.
+    nf_path output;     ///< The output folder's full path, if it exists.
     size_t textures;
 } nf_search;
 

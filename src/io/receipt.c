@@ -31,7 +31,7 @@ struct nf_receipt {
     nf_allocator allocator;
     nf_error fault;
     nf_arena store;
-    nf_table noted;
+    nf_dictionary noted;
     nf_buffer read, text;
     nf_path input;
 };
@@ -111,7 +111,7 @@ static const char *name_from_input(const nf_receipt *receipt, const char *path)
 static void note_one(nf_receipt *receipt, const char *path)
 {
     nf_os_lock();
-    bool is_new = nf_table_add(&receipt->noted, path);
+    bool is_new = nf_dictionary_add(&receipt->noted, path);
     nf_os_unlock();
     if (!is_new)
         return;
@@ -247,7 +247,7 @@ static bool name_key(const char *path, const char *name, nf_path *key)
 }
 
 typedef struct listing {
-    nf_table *names;
+    nf_dictionary *names;
     const char *path; ///< Of anything in the folder.
 } listing;
 
@@ -256,7 +256,7 @@ static bool remember_name(void *user, const char *name)
     const listing *self = user;
     nf_path key;
     if (name_key(self->path, name, &key))
-        nf_table_set(self->names, key.text, nf_join_strings(self->names->arena, name, ""));
+        nf_dictionary_set(self->names, key.text, nf_join_strings(self->names->arena, name, ""));
     return true;
 }
 
@@ -267,9 +267,9 @@ static const char *spelling_on_disk(nf_auditor *auditor, const char *path)
     nf_path folder, key;
     if (!nf_path_beside(path, ".", &folder, NULL) || !name_key(path, nf_path_name(path), &key))
         return NULL;
-    if (nf_table_add(&auditor->listed, folder.text))
+    if (nf_dictionary_add(&auditor->listed, folder.text))
         nf_os_list(folder.text, remember_name, &(listing){&auditor->names, path});
-    return nf_table_get(&auditor->names, key.text);
+    return nf_dictionary_get(&auditor->names, key.text);
 }
 
 /// A mesh finds its textures in any letter case.

@@ -6,14 +6,14 @@
 #ifndef NF_IO_RECEIPT_H
 #define NF_IO_RECEIPT_H
 
-#include "io/table.h"
+#include "io/dictionary.h"
 #include "io/text.h"
 
 /// Serves any number of receipts. Starts as zeros but for the tables' arena.
 typedef struct nf_auditor {
-    nf_table listed; ///< The folders that were searched for a missing file,
-    nf_table names;  ///< and their names, by their paths with the last name in lower case.
-    bool renewed;    ///< Some receipt's text has been changed.
+    nf_dictionary listed; ///< The folders that were searched for a missing file,
+    nf_dictionary names;  ///< and their names, by their paths with the last name in lower case.
+    bool renewed;         ///< Some receipt's text has been changed.
 } nf_auditor;
 
 /// Whether every file is as the receipt says. A file that was only touched or copied is, and its

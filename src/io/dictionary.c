@@ -1,21 +1,21 @@
-#include "io/table.h"
+#include "io/dictionary.h"
 
 #include "base/xxh64.h"
 
 #include <string.h>
 
-static nf_table_slot *find_slot(const nf_table *table, const char *key)
+static nf_dictionary_slot *find_slot(const nf_dictionary *table, const char *key)
 {
     for (size_t i = nf_xxh64(key, strlen(key), 0);; i++) {
-        nf_table_slot *slot = &table->slots[i & (table->capacity - 1)];
+        nf_dictionary_slot *slot = &table->slots[i & (table->capacity - 1)];
         if (!slot->key || strcmp(slot->key, key) == 0)
             return slot;
     }
 }
 
-static bool grow(nf_table *table)
+static bool grow(nf_dictionary *table)
 {
-    nf_table larger = *table;
+    nf_dictionary larger = *table;
     larger.capacity = table->capacity ? 2 * table->capacity : 16;
     larger.slots = nf_arena_take(table->arena, larger.capacity, sizeof *larger.slots);
     if (!larger.slots)
@@ -28,18 +28,18 @@ static bool grow(nf_table *table)
     return true;
 }
 
-void *nf_table_get(const nf_table *table, const char *key)
+void *nf_dictionary_get(const nf_dictionary *table, const char *key)
 {
     return table->count ? find_slot(table, key)->value : NULL;
 }
 
-void nf_table_set(nf_table *table, const char *key, void *value)
+void nf_dictionary_set(nf_dictionary *table, const char *key, void *value)
 {
     if (table->failed || (2 * table->count >= table->capacity && !grow(table))) {
         table->failed = true;
         return;
     }
-    nf_table_slot *slot = find_slot(table, key);
+    nf_dictionary_slot *slot = find_slot(table, key);
     if (!slot->key) {
         slot->key = nf_join_strings(table->arena, key, "");
         table->failed = !slot->key;
@@ -48,11 +48,11 @@ void nf_table_set(nf_table *table, const char *key, void *value)
     slot->value = slot->key ? value : NULL;
 }
 
-bool nf_table_add(nf_table *table, const char *key)
+bool nf_dictionary_add(nf_dictionary *table, const char *key)
 {
-    if (nf_table_get(table, key))
+    if (nf_dictionary_get(table, key))
         return false;
-    nf_table_set(table, key, table);
+    nf_dictionary_set(table, key, table);
     return true;
 }
 
