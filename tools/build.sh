@@ -28,10 +28,19 @@ build_and_test() {
         fonts-dejavu-core fonts-noto-cjk fonts-lohit-deva libvulkan1 mesa-vulkan-drivers chromium \
         ocl-icd-libopencl1 pocl-opencl-icd mandoc zsh fish
     need_venv build/venv tests/python/requirements.txt
-    build "$@" -DNEARFIELD_TESTS=ON
+    build "$@" -DNEARFIELD_TESTS=ON -DNEARFIELD_PYTHON="$PWD/build/venv/bin/python"
     run_ctest "$1"
     NEARFIELD_PROGRAM=$PWD/$1/nearfield build/venv/bin/python -m pytest -q -ra \
         --numprocesses "$JOBS" --dist loadfile tests/python tools
+    test_package "$1"
+}
+
+# test_package FOLDER. A sanitizer's library must be the first that Python loads.
+test_package() {
+    local sanitizer
+    sanitizer=$(ldd "$1/nearfield" 2>/dev/null | awk '/libasan/ { print $3 }') || true
+    LD_PRELOAD=${sanitizer:+$sanitizer libstdc++.so.6} ASAN_OPTIONS=${ASAN_OPTIONS-}:detect_leaks=0 \
+        PYTHONPATH=$PWD/python:$PWD/$1/python build/venv/bin/python -m pytest -q -ra tests/package
 }
 
 # with_all_sources COMMAND...: appends the CMake options for the tests and the benchmark drivers.

@@ -50,6 +50,7 @@ lint_layers() {
 lint_python() {
     python_tool ruff check
     python_tool ruff format --check
+    build/lint/venv/bin/python python/generate.py build/lint/python/_nearfield
     with_files '*.py' ':!tests/' ':!*/test_*' -- python_tool mypy
 }
 

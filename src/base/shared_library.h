@@ -12,6 +12,8 @@
 #define NF_LIBRARY_FILE(name, version) name "-" #version ".dll"
 #elif defined(__APPLE__) // The system does not search Homebrew's folder: see cmake/Formats.cmake.
 #define NF_LIBRARY_FILE(name, version) "@rpath/" name "." #version ".dylib"
+#elif defined(NF_LIBRARY_PREFIX) // The copies in a Python wheel, which no other module must get.
+#define NF_LIBRARY_FILE(name, version) NF_LIBRARY_PREFIX name ".so." #version
 #else
 #define NF_LIBRARY_FILE(name, version) name ".so." #version
 #endif

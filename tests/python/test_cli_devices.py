@@ -24,7 +24,7 @@ def test_a_named_device_gives_the_cpus_field(nearfield, tmp_path):
     listed = nearfield.report("info", "--devices")["devices"][1]
     assert (on_card["device"], on_card["device_name"]) == (listed["name"], listed["model"])
     assert on_cpu["device"] == "cpu"
-    assert 0 < on_card["seconds"]["kernels"]
+    assert on_card["seconds"]["kernels"] > 0
     assert np.allclose(np.load(tmp_path / "card.npy"), np.load(tmp_path / "cpu.npy"), atol=1e-3)
 
 

@@ -1,0 +1,3 @@
+from _nearfield_command import main
+
+main()
