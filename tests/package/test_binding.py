@@ -19,7 +19,7 @@ LEFT_OUT = {
     "nf_world_instance_count": "len(world.instances)",
     "nf_*_check nf_check_*_output": "the job itself makes the same checks",
     "nf_is_*_path nf_geometry_of_path nf_engine_imports": "load and the jobs go by the path",
-    "nf_system_seconds nf_path_name nf_file_exists": "Python has its own",
+    "nf_system_seconds nf_path_name nf_*_exists": "Python has its own",
     "nf_load_points nf_points_free nf_save_samples nf_save_depths": "np.load and np.save",
     "nf_bricks_plan": "Bricks.info",
     "nf_live_page_*": "it follows files, which the command's `view` does",
