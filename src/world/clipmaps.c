@@ -108,6 +108,13 @@ static bool find_patches(const nf_clipmaps *clipmaps, int level, const nf_cells 
     return true;
 }
 
+/// Whether a cell's surface is as far off as a change is. `gap` is squared, in steps of a texel.
+static bool is_reached(int texel, float gap)
+{
+    int reach = nf_max_int(129 - texel, 1);
+    return gap <= (float)(reach * reach);
+}
+
 /// Cuts a patch down to the cells that are no further from the changes than from the surface that
 /// they hold. No instance there can have set the others, or can now. Returns whether any are left.
 static bool trim_patch(const nf_clipmaps *clipmaps, int level, patch *trimmed)
@@ -133,13 +140,12 @@ static bool trim_patch(const nf_clipmaps *clipmaps, int level, patch *trimmed)
         for (int y = 0; y < size[1]; y++) {
             const uint8_t *row = clipmaps->levels[level].texels +
                                  ((size_t)stored[2][z] * side + stored[1][y]) * side;
-            int low = size[0], high = 0;
-            for (int x = 0; x < size[0]; x++) {
-                int reach = nf_max_int(129 - row[stored[0][x]], 1);
-                bool is_near = gaps[0][x] + gaps[1][y] + gaps[2][z] <= (float)(reach * reach);
-                low = nf_min_int(low, is_near ? x : low);
-                high = is_near ? x + 1 : high;
-            }
+            float across = gaps[1][y] + gaps[2][z];
+            int low = 0, high = size[0];
+            while (low < high && !is_reached(row[stored[0][low]], gaps[0][low] + across))
+                low++;
+            while (low < high && !is_reached(row[stored[0][high - 1]], gaps[0][high - 1] + across))
+                high--;
             const double *first = cells.min;
             if (low < high)
                 nf_box_merge(&trimmed->cells,
