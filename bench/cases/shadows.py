@@ -83,19 +83,18 @@ def shade(world: Path, sights: Sights, size: float, kind: str = "culled") -> tup
 
 def measure_agreement() -> list[Figure]:
     made, world = packed()
-    found, seen = [], []
+    found = []
     for name, view in VIEWS.items():
         sights = trace(made, view)
         agrees = shade(world, sights, 0)[1] == sights.light
-        seen.append(agrees[sights.sees])
-        shares = f"{seen[-1].mean():.2%}, {agrees[sights.faces_sun].mean():.2%}"
+        share, facing = agrees[sights.sees].mean(), agrees[sights.faces_sun].mean()
         soft, sky = (1000 * shade(world, sights, SUN_SIZE, k)[0] for k in ("culled", "occlusion"))
         found += [
-            figures.remark(f"{name}: agreeing, and of those that face the sun", shares),
-            figures.remark(f"{name}: soft shadows, occlusion", f"{soft:.0f} ms, {sky:.0f} ms"),
+            Figure(f"{name}: hard shadows as Embree's", "≥ 98%", share >= 0.98, f"{share:.2%}"),
+            figures.remark("of the pixels that face the sun", f"{facing:.2%}"),
+            figures.remark("soft shadows, occlusion", f"{soft:.0f} ms, {sky:.0f} ms"),
         ]
-    share = np.concatenate(seen).mean()
-    return [Figure("hard shadows as Embree's", "≥ 98%", share >= 0.98, f"{share:.2%}"), *found]
+    return found
 
 
 def measure_leaks() -> list[Figure]:

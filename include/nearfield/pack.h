@@ -7,7 +7,8 @@
 
 typedef struct nf_pack_options {
     /// The longest that a voxel's side may be in any instance, in the level's units. 0: a mesh
-    /// that is s metres long in the level gets 50 sqrt(s) voxels along it, from 16 to 512.
+    /// that is s metres long in the level gets 50 sqrt(s) voxels along it, from 16 to 512. One with
+    /// cut-outs gets 70 sqrt(s).
     double voxel;
     /// In bytes, or 0. All voxels are scaled together until the volumes, and 104 bytes for each
     /// instance, nearly fill it. They get no finer than `voxel` or, without it, than a quarter of

@@ -166,6 +166,9 @@ static bool add_shape(const survey *self, size_t index)
                               .name = *node->mesh_name ? node->mesh_name : node->name,
                               .triangles = posed.count,
                               .bounds = nf_triangles_bounds(posed)};
+    for (size_t i = 0; i < shape->part.count; i++)
+        shape->is_painted |=
+            nf_asset_paints(level->asset, mesh_at(self->model, shape->part.first + i));
     self->scratch->top = mark;
     return nf_box_radius(&shape->bounds) <= NF_MAX_COORDINATE ||
            NF_FAIL(self->scratch->error, NF_ERROR_INPUT,
@@ -261,16 +264,14 @@ bool nf_level_field(const nf_level *level, const nf_level_shape *shape, double v
                     const nf_mesh_options *options, nf_field **field, nf_arena *scratch)
 {
     const nf_asset *asset = level->asset;
-    bool is_painted = false;
-    for (size_t i = 0; i < shape->part.count; i++)
-        is_painted |= nf_asset_paints(asset, mesh_at(&asset->model, shape->part.first + i));
     *field = NULL;
     nf_triangles triangles;
     nf_cutout_paint paint;
-    if (!nf_pose_part(level->pose, shape->part, &triangles, is_painted ? &paint : NULL, scratch))
+    if (!nf_pose_part(level->pose, shape->part, &triangles, shape->is_painted ? &paint : NULL,
+                      scratch))
         return false;
     nf_cutout *cutout = NULL;
-    if (is_painted) {
+    if (shape->is_painted) {
         nf_cutout_options cutting = {voxel, asset->cutouts == NF_CUTOUTS_EXACT, options->host};
         if (!list_materials(level, shape->part, triangles.count, &paint, scratch) ||
             !(cutout = nf_cutout_create(triangles, &paint, &cutting, scratch->error)))

@@ -30,6 +30,7 @@ typedef struct nf_level_shape {
     nf_model_part part; ///< Its first node's.
     const char *name;
     size_t triangles;
+    bool is_painted; ///< Some material may cut it out.
     nf_box bounds;
     double scale;  ///< The most that any node lengthens an axis along which it has some size.
     double length; ///< The longest that a side of its box gets in the level.

@@ -1,16 +1,18 @@
 #include "io/level_bake.h"
 
 #include "base/error.h"
+#include "mesh/thin.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 /// Raise this with any change that makes a mesh bake to other bytes within one NF_VERSION.
-#define RECIPE NF_VERSION ".1"
+#define RECIPE NF_VERSION ".2"
 
 /// Voxels along the longest side of a shape.
 enum {
     FOR_A_METRE = 50,
+    FOR_A_METRE_OF_FOLIAGE = 70, // What is cut out is mostly edge, and its shadow shows that.
     FEWEST_BY_DEFAULT = 16,
     MOST_BY_DEFAULT = 512,
     FEWEST = 8,
@@ -20,6 +22,9 @@ enum {
 
 /// In voxels. Past a shell's thickness, this leaves room for the field to continue smoothly.
 enum { PADDING = 3 };
+
+/// Sheets are as thin as filtering is sure to keep, since their thickness widens their shadows.
+#define SHEET_VOXELS (NF_THIN_CELLS + 0.02)
 
 /// A shape whose cost is above this takes about half a second on one thread. It gets them all, so
 /// that progress and cancelling stay prompt.
@@ -38,7 +43,8 @@ static double asked_voxel(const nf_level *level, const nf_level_shape *shape,
     if (options->voxel > 0)
         return options->voxel / round_up(shape->scale);
     double unit = level->asset->model.space.unit, length = round_up(shape->length);
-    double count = FOR_A_METRE * sqrt(length * (unit > 0 ? unit : 1));
+    double count = (shape->is_painted ? FOR_A_METRE_OF_FOLIAGE : FOR_A_METRE) *
+                   sqrt(length * (unit > 0 ? unit : 1));
     double side = nf_box_longest_side(&shape->bounds);
     return nf_clamp(length / count / round_up(shape->scale), side / MOST_BY_DEFAULT,
                     side / FEWEST_BY_DEFAULT);
@@ -54,7 +60,9 @@ nf_shape_bake nf_level_plan(const nf_level *level, size_t shape, int step,
         double asked = asked_voxel(level, bake.shape, options);
         bake.voxel = nf_clamp(asked * exp2((double)step / NF_STEPS_TO_DOUBLE),
                               nf_min(asked, side / MOST_BY_BUDGET), side / FEWEST);
-        bake.thickness = asset->mesh.thickness / round_up(bake.shape->scale);
+        bake.thickness = asset->mesh.thickness > 0
+                             ? asset->mesh.thickness / round_up(bake.shape->scale)
+                             : SHEET_VOXELS * bake.voxel;
     }
     const nf_space *space = &asset->model.space;
     const double settings[] = {

@@ -111,7 +111,7 @@ static bool count_down(void *user)
 static void assert_failures_change_nothing(nf_status status)
 {
     nf_asset *asset = open_level();
-    assert_true(pack(asset, 12e3, (nf_host){0}, NULL));
+    assert_true(pack(asset, 20e3, (nf_host){0}, NULL));
     file_bytes old = read_file("level.nfw");
     int chances = 0;
     for (bool packed = false; !packed; chances += 1 + chances / 32) {
@@ -120,7 +120,7 @@ static void assert_failures_change_nothing(nf_status status)
         if (status == NF_ERROR_CANCELLED)
             host = (nf_host){.threads = 1, .cancelled = count_down, .user = &books};
         nf_error error;
-        packed = pack(asset, 20e3, host, &error);
+        packed = pack(asset, 30e3, host, &error);
         assert_int_equal(books.live, 0);
         assert_int_equal(count_files(), 2);
         if (!packed) {

@@ -142,7 +142,7 @@ def test_flattened_morphed_and_skinned_nodes(nearfield):
     assert (report["instances"], report["baked"]) == (5, 4)
     points = [[1, y, 2.5] for y in (-9.2, 0.3, 10.3, 20.3, 30.3)]
     np.testing.assert_allclose(
-        sample(nearfield, "level.nfw", points), [0.125, 0.2, 0.2, 0.2, 0.2], atol=0.01
+        sample(nearfield, "level.nfw", points), [0.144, 0.2, 0.2, 0.2, 0.2], atol=0.01
     )
 
 
