@@ -8,6 +8,7 @@ from bench.cases import (
     accuracy,
     atlas,
     bake,
+    batch,
     bricks,
     command,
     dirty,
@@ -26,6 +27,7 @@ from bench.cases import (
 
 MODULES = [
     bake,
+    batch,
     points,
     command,
     dirty,

@@ -4,6 +4,7 @@
 #include "text.h"
 #include "values.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static bool names(const char *word, const char *name)
@@ -84,10 +85,10 @@ static bool take_input(const command *chosen, const char *word, request *asked)
 {
     if (!*word)
         return REFUSE("INPUT is an empty string; give the name of a file");
-    if (asked->input_count == MAX_INPUTS)
+    bool runs_batches = chosen == &bake_command || chosen == &mesh_command;
+    if (asked->input_count == MAX_INPUTS && !runs_batches)
         return REFUSE("%s takes at most %d inputs at a time", chosen->name, MAX_INPUTS);
-    if (asked->input &&
-        ((chosen != &bake_command && chosen != &atlas_command) || asked->expression))
+    if (asked->input && ((!runs_batches && chosen != &atlas_command) || asked->expression))
         return REFUSE("%s takes one INPUT, but got '%s' and '%s'; usage: nearfield %s %s",
                       chosen->name, asked->input, word, chosen->name, chosen->usage);
     asked->inputs[asked->input_count++] = word;
@@ -97,8 +98,14 @@ static bool take_input(const command *chosen, const char *word, request *asked)
 
 bool parse_arguments(const command *chosen, char *const *words, request *asked)
 {
-    static const char *inputs[MAX_INPUTS];
+    static const char **inputs; // They last as long as the process.
     static argument given[MAX_OPTIONS];
+    size_t count = 0;
+    while (words[count])
+        count++;
+    inputs = calloc(count + 1, sizeof *inputs);
+    if (!inputs)
+        return REFUSE("out of memory");
     *asked = (request){.inputs = inputs,
                        .given = given,
                        .load = nf_load_defaults(),

@@ -2,6 +2,7 @@
 #include "bake.h"
 
 #include "asset.h"
+#include "bake_set.h"
 #include "batch.h"
 #include "engine.h"
 #include "findings.h"
@@ -69,7 +70,8 @@ static const option output_options[] = {
     {"--output", "-o", "OUT",
      "A .npy, .dds, .ktx2, .nrrd, .vf or .vdb file, a .png\n"
      "or .exr picture, which holds a volume's slices, or a\n"
-     ".nfw file, which holds bricks near the surface",
+     ".nfw file, which holds bricks near the surface. Or a\n"
+     "folder, for a batch",
      read_output, 0},
     {"--format", NULL, "f32|f16|u16|u8", "The type of a texel (f32; u8 for .png)", read_format, 0},
     {"--type", NULL, "sdf|msdf|mtsdf",
@@ -93,7 +95,7 @@ static const option output_options[] = {
     {"--into", NULL, "alpha", "In 2D: put the field in the alpha of a white image", read_into, 0},
     {"--bleed", NULL, NULL, "With --into alpha: keep INPUT's colours, bled outwards", NULL,
      offsetof(request, bleed)},
-    {"--separate", NULL, NULL, "Give each of several inputs its own box and range", NULL,
+    {"--separate", NULL, NULL, "Give each input of a set its own box and range", NULL,
      offsetof(request, separate)},
     {"--mips", NULL, NULL, "For .dds, .ktx2: add a chain of smaller levels", NULL,
      offsetof(request, save.mips)},
@@ -114,7 +116,7 @@ static bool check_usage(const request *asked)
         return false;
     if (asked->bake.voxel > 0 && (asked->bake.resolution || asked->bake.size[0]))
         return REFUSE("--res and --voxel both set the size of the grid; give only one");
-    if (asked->timing.frames && (is_batch(asked) || asked->bleed))
+    if (asked->timing.frames && (is_set(asked) || is_batch(asked) || asked->bleed))
         return REFUSE("--frames is for one moving mesh or formula; bake each INPUT on its own");
     if (asked->timing.rate > 0 && !asked->timing.frames)
         return REFUSE("--fps is for a sequence; add --frames N");
@@ -229,7 +231,7 @@ void bake_explain(const job *work, const nf_bake_options *typed, const nf_bake_r
         COMPLAIN("warning: %s: %s", asked->input, image_problem(image));
     findings found = {0};
     bool is_mesh = nf_field_is_mesh(work->field);
-    if (is_mesh && (asked->json || !asked->quiet))
+    if (is_mesh && (asked->json || job_wants_summary(work)))
         found = find_in_mesh(work->field, &baked->field_layout,
                              asked->bake.keep_thin ? WALLS_THICKENED : WALLS_AT_RISK);
     if (job_wants_summary(work)) {
@@ -268,6 +270,28 @@ exit_status bake_field(job *work, const nf_bake_options *typed, json_t **details
     return STATUS_DONE;
 }
 
+static exit_status bake_batch_item(job *work, request *settled, json_t **details)
+{
+    nf_bake_options typed = settled->bake;
+    char output[PATH_BYTES];
+    return engine_apply(settled, work->field, output) ? bake_field(work, &typed, details)
+                                                      : STATUS_USAGE;
+}
+
+static exit_status bake_batch(const request *asked)
+{
+    nf_format format = asked->bake.mask ? NF_FORMAT_U8 : asked->bake.format;
+    batch_task task = {.command = &bake_command, .make = bake_batch_item};
+    const char *chosen = asked->batch.extension;
+    for (int i = 0; i < 2; i++)
+        task.extensions[i] = *chosen ? chosen : nf_batch_extension(format, &asked->save, 2 + i);
+    nf_error error;
+    if (*chosen && !nf_check_volume_output(chosen, format, &asked->save, &error) &&
+        error.status == NF_ERROR_ARGUMENT)
+        return complain_of(&error);
+    return run_batch(asked, &task);
+}
+
 static exit_status run(const request *asked)
 {
     if (!check_usage(asked))
@@ -277,6 +301,10 @@ static exit_status run(const request *asked)
         return complain_of_bake(asked, &error);
     if (is_batch(asked))
         return bake_batch(asked);
+    if (!require_no_batch_options(asked))
+        return STATUS_USAGE;
+    if (is_set(asked))
+        return bake_set(asked);
     bool named_late = engine_names_output(asked), moves = asked->timing.frames > 0;
     exit_status (*check_output)(const request *) = moves ? frames_check_output : bake_check_output;
     exit_status status = named_late ? STATUS_DONE : check_output(asked);
@@ -301,11 +329,17 @@ static exit_status run(const request *asked)
 }
 
 static const option_group groups[] = {
-    {"Output", output_options},   {"Engine", engine_options},
-    {"Grid", grid_options},       {"Input", input_options},
-    {"Meshes", asset_options},    {"Formula", formula_options},
-    {"Sequence", frame_options},  {"Images", image_options},
-    {"General", general_options}, {0},
+    {"Output", output_options},
+    {"Engine", engine_options},
+    {"Grid", grid_options},
+    {"Input", input_options},
+    {"Meshes", asset_options},
+    {"Formula", formula_options},
+    {"Sequence", frame_options},
+    {"Images", image_options},
+    {"Batch", batch_options},
+    {"General", general_options},
+    {0},
 };
 
 const command bake_command = {
@@ -316,14 +350,19 @@ const command bake_command = {
         "Writes the signed distance at the centre of each cell of a grid to OUT, and what\n"
         "turns a texel back into a distance to OUT.json. INPUT is a mesh (.gltf, .glb,\n"
         ".obj, .fbx, .stl, .ply, .off), an image (.svg, .png, .jpg, .npy) or a baked\n"
-        "file. Several inputs share one box and range, and each one's name replaces\n"
-        "{name} in OUT or is added to it. Defaults are in parentheses.\n",
+        "file. Defaults are in parentheses.\n"
+        "\n"
+        "If OUT is a folder, this is a batch: INPUT may be a folder too, each input is\n"
+        "baked on its own, and those that have not changed are skipped. If OUT is a file,\n"
+        "several inputs are a set: they share one box and range, and each one's name\n"
+        "replaces {name} in OUT or is added to it.\n",
     .examples = "  nearfield bake knot.obj -o knot.dds\n"
                 "  nearfield bake knot.obj -o knot.ktx2 --res 256 --format f16 --compress zstd\n"
                 "  nearfield bake knot.obj -o knot.png --res 64 --cube --format u8 --range 8\n"
                 "  nearfield bake knot.obj -o knot.npy --bounds -1,-1,0,1,1,0.5 --voxel 0.02\n"
                 "  nearfield bake knot.obj -o knot --for unity\n"
-                "  nearfield bake logo.png -o logo-sdf.png --res 64 --padding 4\n",
+                "  nearfield bake logo.png -o logo-sdf.png --res 64 --padding 4\n"
+                "  nearfield bake examples -o baked --match '*.obj' --to ktx2 --res 32\n",
     .groups = groups,
     .run = run,
 };

@@ -31,6 +31,14 @@ typedef struct argument {
     const char *text; ///< NULL if left out, as a number whose name is in brackets may be: "[PX]".
 } argument;
 
+typedef struct batch_request {
+    nf_names match;
+    double load_seconds; ///< 0 if not given.
+    char extension[16];  ///< With its dot, or empty.
+    bool force, keep_extension;
+    bool is_worker; ///< This process works for another, which runs the batch.
+} batch_request;
+
 /// What the command line asks for. Strings are borrowed from it, and NULL when not given.
 typedef struct request {
     const char *input;
@@ -66,6 +74,7 @@ typedef struct request {
     nf_pack_options pack;     ///< Only its budget and `fresh`.
     const char *export_folder;
     font_request font;
+    batch_request batch;
     int threads; ///< 0: one for each core.
     bool only_cpu;
     nf_device_options device_options;

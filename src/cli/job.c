@@ -1,6 +1,7 @@
 #include "job.h"
 
 #include "asset.h"
+#include "batch_worker.h"
 #include "formula.h"
 #include "image.h"
 #include "system.h"
@@ -53,6 +54,8 @@ exit_status job_load(job *work)
     nf_load_options options = asked->load;
     options.host.threads = asked->threads;
     options.host.device = asked->device;
+    if (asked->batch.is_worker)
+        worker_adapt_load(&options);
     if (!settle_image_options(asked, &options.image))
         return STATUS_USAGE;
     double start = system_seconds();
@@ -88,11 +91,14 @@ nf_host job_begin(job *work, const char *label)
     work->bar = progress_start(label);
     system_hold_interrupts();
     bool shows_bar = !work->asked->quiet && system_has_terminal();
-    return (nf_host){.threads = work->asked->threads,
-                     .device = work->asked->device,
-                     .progress = shows_bar ? progress_update : NULL,
-                     .cancelled = is_cancelled,
-                     .user = &work->bar};
+    nf_host host = {.threads = work->asked->threads,
+                    .device = work->asked->device,
+                    .progress = shows_bar ? progress_update : NULL,
+                    .cancelled = is_cancelled,
+                    .user = &work->bar};
+    if (work->asked->batch.is_worker)
+        worker_adapt_host(&host);
+    return host;
 }
 
 void job_end(job *work)
@@ -103,7 +109,7 @@ void job_end(job *work)
 
 bool job_wants_summary(const job *work)
 {
-    return !work->asked->quiet && !work->asked->json;
+    return !work->asked->quiet && !work->asked->json && !work->asked->batch.is_worker;
 }
 
 phrase job_duration(const job *work)

@@ -1,6 +1,7 @@
 // The nearfield program: picks a command and runs it.
 #include "arguments.h"
 #include "atlas.h"
+#include "batch_worker.h"
 #include "completions.h"
 #include "help.h"
 #include "manual.h"
@@ -91,10 +92,13 @@ static exit_status run(char *const *words)
         return print_completions(words[1]) ? STATUS_DONE : STATUS_USAGE;
     if (has_generator_flags(words))
         return run_as_generator(words);
+    bool is_worker = strcmp(words[0], WORKER_WORD) == 0 && words[1];
+    words += is_worker;
     const command *chosen = find_command(words[0]);
     request asked;
     if (!chosen || !parse_arguments(chosen, words + 1, &asked))
         return STATUS_USAGE;
+    asked.batch.is_worker = is_worker;
     return asked.help ? help_with(chosen->name) : run_on_device(chosen, &asked);
 }
 

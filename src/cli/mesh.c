@@ -1,6 +1,7 @@
 // nearfield mesh: a field to triangles, voxels or a contour.
 #include "asset.h"
 #include "bake.h"
+#include "batch.h"
 #include "findings.h"
 #include "formula.h"
 #include "image.h"
@@ -34,7 +35,8 @@ static bool read_normals(request *asked, argument given)
 static const option output_options[] = {
     {"--output", "-o", "OUT",
      "Triangles: .glb, .obj, .stl or .ply. Voxels: .vox, or\n"
-     "a .npy mask. A 2D contour: .svg",
+     "a .npy mask. A 2D contour: .svg. Or a folder, for a\n"
+     "batch of .glb and .svg files",
      read_output, 0},
     {"--offset", NULL, "DISTANCE",
      "Grow the shape by this much, in INPUT's units, or\n"
@@ -110,9 +112,19 @@ static thin_walls walls_of(const nf_extract_options *options, const nf_extract_r
     return made->voxels > 0 ? WALLS_THICKENED : WALLS_KEPT;
 }
 
-static exit_status extract(job *work, nf_extract_options options)
+static nf_extract_options settle_options(const request *asked)
 {
-    const request *asked = work->asked;
+    nf_extract_options options = asked->extract;
+    options.grid = asked->bake;
+    options.grid.keep_thin = !asked->no_keep_thin;
+    if (!asked->has_tolerance)
+        options.tolerance = NF_TOLERANCE_AUTO;
+    return options;
+}
+
+static exit_status extract(job *work, request *asked, json_t **details)
+{
+    nf_extract_options options = settle_options(asked);
     nf_extract_report made;
     nf_error error;
     options.grid.host = job_begin(work, "Meshing");
@@ -127,52 +139,82 @@ static exit_status extract(job *work, nf_extract_options options)
     if (!asked->quiet && image && image_problem(image))
         COMPLAIN("warning: %s: %s", asked->input, image_problem(image));
     findings found = {0};
-    if (nf_field_is_mesh(work->field) && (asked->json || !asked->quiet))
+    if (nf_field_is_mesh(work->field) && (asked->json || job_wants_summary(work)))
         found = find_in_mesh(work->field, &made.layout, walls_of(&options, &made));
     if (job_wants_summary(work))
         print_summary(work, &made, &found);
-    return asked->json ? report_print(work, &mesh_command, describe(work, &made, &found))
-                       : STATUS_DONE;
+    if (asked->json)
+        *details = describe(work, &made, &found);
+    return STATUS_DONE;
+}
+
+static int dimension_for(const char *path)
+{
+    nf_geometry geometry = nf_geometry_of_path(path);
+    return geometry == NF_GEOMETRY_TRIANGLES ? 3 : geometry == NF_GEOMETRY_CONTOUR ? 2 : 0;
+}
+
+static exit_status mesh_batch(const request *asked)
+{
+    const char *chosen = asked->batch.extension;
+    nf_error error;
+    if (*chosen && !nf_check_geometry_output(chosen, &error) && error.status == NF_ERROR_ARGUMENT)
+        return complain_of(&error);
+    return run_batch(
+        asked, &(batch_task){.command = &mesh_command,
+                             .extensions = {*chosen ? chosen : ".svg", *chosen ? chosen : ".glb"},
+                             .dimension = dimension_for(chosen),
+                             .make = extract});
+}
+
+static bool check_single(const request *asked)
+{
+    if (asked->input_count > 1)
+        return REFUSE("mesh takes one INPUT for a file, but got '%s' and '%s'; for several, give "
+                      "a folder as OUT",
+                      asked->inputs[0], asked->inputs[1]);
+    return require_no_batch_options(asked) &&
+           require_distinct(asked->output, asked->input, "the input");
 }
 
 static exit_status run(const request *asked)
 {
     if (!require_path(&mesh_command, asked->input, "an INPUT") ||
-        !require_path(&mesh_command, asked->output, "an output") ||
-        !require_distinct(asked->output, asked->input, "the input"))
+        !require_path(&mesh_command, asked->output, "an output"))
         return STATUS_USAGE;
-    nf_extract_options options = asked->extract;
-    options.grid = asked->bake;
-    options.grid.keep_thin = !asked->no_keep_thin;
-    if (!asked->has_tolerance)
-        options.tolerance = NF_TOLERANCE_AUTO;
+    nf_extract_options options = settle_options(asked);
     nf_error error;
-    if (!nf_extract_check(&options, &error) || !nf_check_geometry_output(asked->output, &error))
+    if (!nf_extract_check(&options, &error))
+        return complain_of_bake(asked, &error);
+    if (is_batch(asked))
+        return mesh_batch(asked);
+    if (!check_single(asked))
+        return STATUS_USAGE;
+    if (!nf_check_geometry_output(asked->output, &error))
         return complain_of_bake(asked, &error);
 
-    nf_geometry geometry = nf_geometry_of_path(asked->output);
-    job work = {.asked = asked,
-                .dimension = geometry == NF_GEOMETRY_TRIANGLES ? 3
-                             : geometry == NF_GEOMETRY_CONTOUR ? 2
-                                                               : 0};
+    request settled = *asked;
+    job work = {.asked = &settled, .dimension = dimension_for(asked->output)};
+    json_t *details = NULL;
     exit_status status = job_load(&work);
     if (status == STATUS_DONE)
-        status = extract(&work, options);
+        status = extract(&work, &settled, &details);
+    if (status == STATUS_DONE && asked->json)
+        status = report_print(&work, &mesh_command, details);
     job_free(&work);
     return status;
 }
 
 static const option_group groups[] = {
-    {"Output", output_options},   {"Grid", grid_options},
-    {"Input", input_options},     {"Meshes", asset_options},
-    {"Formula", formula_options}, {"Images", image_options},
-    {"General", general_options}, {0},
+    {"Output", output_options}, {"Grid", grid_options},       {"Input", input_options},
+    {"Meshes", asset_options},  {"Formula", formula_options}, {"Images", image_options},
+    {"Batch", batch_options},   {"General", general_options}, {0},
 };
 
 const command mesh_command = {
     .name = "mesh",
     .summary = "Turn any field into a watertight mesh, voxels or a contour",
-    .usage = "INPUT -o OUT",
+    .usage = "INPUT... -o OUT",
     .description =
         "Writes INPUT's surface as closed, manifold triangles that keep sharp edges, with\n"
         "normals and a formula's colours; its inside as voxels; or a 2D field's contour.\n"

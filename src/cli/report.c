@@ -49,7 +49,7 @@ json_t *report_merge(json_t *first, json_t *second)
     return NULL;
 }
 
-exit_status report_print(const job *work, const command *chosen, json_t *details)
+json_t *report_make(const job *work, const command *chosen, json_t *details)
 {
     const request *asked = work->asked;
     json_t *heading = json_pack("{s:s, s:o*}", "command", chosen->name, "input",
@@ -64,7 +64,11 @@ exit_status report_print(const job *work, const command *chosen, json_t *details
         card.jobs ? json_sprintf("opencl:%d", card.info.index) : json_string("cpu"), "device_name",
         card.jobs ? report_path(card.info.name) : NULL, "instruction_set", work->instruction_set,
         "threads", nf_host_threads(&(nf_host){.threads = asked->threads}), "seconds", seconds);
-    json_t *report = report_merge(report_merge(heading, details), ending);
+    return report_merge(report_merge(heading, details), ending);
+}
+
+exit_status report_dump(json_t *report)
+{
     if (!report) {
         COMPLAIN("out of memory while making the report");
         return STATUS_FAILED;
@@ -74,4 +78,9 @@ exit_status report_print(const job *work, const command *chosen, json_t *details
     putchar('\n');
     json_decref(report);
     return STATUS_DONE;
+}
+
+exit_status report_print(const job *work, const command *chosen, json_t *details)
+{
+    return report_dump(report_make(work, chosen, details));
 }

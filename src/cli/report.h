@@ -21,6 +21,10 @@ json_t *report_merge(json_t *first, json_t *second);
 /// Prints `details`, which it takes over, among the members that every report has.
 exit_status report_print(const job *work, const command *chosen, json_t *details);
 
+/// Its two halves.
+json_t *report_make(const job *work, const command *chosen, json_t *details);
+exit_status report_dump(json_t *report);
+
 /// The side of a cell along one axis, in the field's units.
 double cell_side(const nf_layout *layout, int axis);
 
