@@ -7,8 +7,10 @@
 
 #define NF_NO_HIT 1e37f
 
-/// Lookups from each of the two starts of nf_feel_distance.
-#define NF_FEELS 7
+/// nf_feel_distance has one feeler and a ring of six. Each takes some lookups, and the best more.
+#define NF_FEELERS 7
+#define NF_FEELS 3
+#define NF_LAST_FEELS 7
 
 NF_INLINE float nf_read_word(nf_record record, int word);
 NF_INLINE nf_brick_store nf_store_of(nf_record record);
@@ -220,42 +222,46 @@ NF_INLINE lanes3 nf_in_voxels(nf_placed placed, lanes size)
     return lanes3_make(size / placed.scale.x, size / placed.scale.y, size / placed.scale.z);
 }
 
-/// The distance to the surface from a place that is beyond the band, where the volume understates
-/// it. It feels its way to the nearest point, from where the field falls and then from `ahead`.
-/// The first is measured to the tangent plane, which errs short for a convex part.
-/// Between two parts that are almost equally near, it may find the further.
-NF_INLINE lanes nf_feel_distance(nf_placed placed, lanes3 place, lanes3 ahead)
+/// Follows the field down to the surface, from `place` + `reached`, and returns the new `reached`.
+/// Backing off towards `place` before each step but the last slides it to the nearest point.
+NF_INLINE lanes3 nf_feel(nf_placed placed, lanes3 place, lanes3 reached, int count, float backing)
 {
-    lanes3 reached = lanes3_splat(0.0f, 0.0f, 0.0f);
-    lanes safe = lanes_splat(0.0f);
-    lanes nearest = lanes_splat(NF_NO_HIT);
-    for (int i = 0; i < 2 * NF_FEELS; i++) {
-        nf_reading found = nf_instance_distance(placed, lanes3_add(place, reached));
-        lanes3 outward = lanes3_normalize(found.slope);
-        reached = lanes3_along(reached, outward, -found.value);
-        lanes span = lanes3_length(reached);
-        if (i == NF_FEELS - 1) {
-            nearest = -lanes3_dot(reached, outward);
-        }
-        if (i == 2 * NF_FEELS - 1) {
-            nearest = lanes_min(nearest, span);
-        }
-        // Backing off and closing in again slides towards the nearest point.
-        reached = lanes3_along(reached, lanes3_normalize(reached),
-                               lanes_splat(-0.7f * placed.lattice.band * placed.least));
-        if (i == 0) {
-            safe = found.value;
-        }
-        if (i == NF_FEELS - 1) {
-            reached = lanes3_scale(ahead, safe);
-        }
+    lanes3 found = reached;
+    for (int i = 1; i <= count; i++) {
+        found =
+            lanes3_along(found, lanes3_normalize(found), lanes_splat(i < count ? -backing : 0.0f));
+        nf_reading here = nf_instance_distance(placed, lanes3_add(place, found));
+        found = lanes3_along(found, lanes3_normalize(here.slope), -here.value);
     }
-    return nearest;
+    return found;
+}
+
+/// The distance to the surface from a place that is beyond the band, where the volume understates
+/// it. It feels for the surface where the field falls and in a ring around there, and goes on from
+/// the nearest find. Between two parts that are almost equally near, it may choose the further.
+NF_INLINE lanes nf_feel_distance(nf_placed placed, lanes3 place)
+{
+    lanes3 fall = nf_feel(placed, place, lanes3_splat(0.0f, 0.0f, 0.0f), 1, 0.0f);
+    lanes3 axis = lanes3_normalize(fall);
+    lanes3 side = lanes3_normalize(lanes3_cross(axis, lanes3_splat(0.36f, 0.48f, 0.8f)));
+    side = lanes3_scale(side, 0.4f * lanes3_length(fall));
+    lanes3 best = fall;
+    lanes nearest = lanes_splat(NF_NO_HIT);
+    for (int feeler = 0; feeler < NF_FEELERS; feeler++) {
+        lanes3 start = lanes3_along(fall, side, lanes_splat(feeler > 0 ? 1.0f : 0.0f));
+        lanes3 found = nf_feel(placed, place, start, NF_FEELS, 0.0f);
+        best = lanes3_select(lanes_less(lanes3_length(found), nearest), found, best);
+        nearest = lanes_min(nearest, lanes3_length(found));
+        side = lanes3_along(lanes3_scale(side, lanes_splat(0.5f)), lanes3_cross(axis, side),
+                            lanes_splat(0.8660254f));
+    }
+    best = nf_feel(placed, place, best, NF_LAST_FEELS, 1.5f * placed.lattice.band * placed.least);
+    return lanes_min(nearest, lanes3_length(best));
 }
 
 /// How far, in voxels, a sphere at `place` and `offset` may go on. `pace` is voxels for each unit.
 NF_INLINE lanes nf_room_ahead(nf_placed placed, lane_mask going, lanes3 place, lanes3 offset,
-                              lanes3 direction, lanes radius, lanes pace)
+                              lanes radius, lanes pace)
 {
     lanes voxels = nf_look_at(placed, offset).value;
     lanes room = lanes_max((nf_to_distance(placed, offset, voxels) - radius) * pace,
@@ -263,7 +269,7 @@ NF_INLINE lanes nf_room_ahead(nf_placed placed, lane_mask going, lanes3 place, l
     lane_mask is_vague = lanes_both(lanes_less(room, lanes_splat(1.0f)),
                                     lanes_less_equal(lanes_splat(placed.lattice.band), voxels));
     if (lanes_any(lanes_both(going, is_vague))) {
-        lanes felt = (nf_feel_distance(placed, place, direction) - radius) * pace;
+        lanes felt = (nf_feel_distance(placed, place) - radius) * pace;
         room = lanes_select(is_vague, lanes_max(room, lanes_min(felt, lanes_splat(1.0f))), room);
     }
     return room;
@@ -294,8 +300,8 @@ NF_INLINE lanes nf_instance_cast(nf_placed placed, lanes3 origin, lanes3 directi
     lanes found = lanes_splat(NF_NO_HIT);
     while (lanes_any(going)) {
         lanes3 place = lanes3_along(origin, direction, stretch.enter + travel / pace);
-        lanes room = nf_room_ahead(placed, going, place, lanes3_along(start, heading, travel),
-                                   direction, radius, pace);
+        lanes room =
+            nf_room_ahead(placed, going, place, lanes3_along(start, heading, travel), radius, pace);
         lanes share = room_before / lanes_max(room_before - room, lanes_splat(1e-6f));
         lanes crossing = lanes_min(lanes_mix(before, travel, share), travel + 0.1f);
         lane_mask touches = lanes_both(going, lanes_less(room, lanes_splat(0.01f)));

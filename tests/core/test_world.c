@@ -200,7 +200,7 @@ static void spheres_stop_at_the_surface(void **state)
         for (int axis = 0; axis < 3; axis++)
             centre[axis] = ray.origin[axis] + hit.distance * ray.direction[axis];
         double gap = oracle_distance(mesh.corners, mesh.count, centre) - ray.radius;
-        assert_near(gap, 0, (i % 2 ? 0.7 : 5) * VOXEL);
+        assert_near(gap, 0, (i % 2 ? 0.7 : 2) * VOXEL);
         close += fabs(gap) < 0.7 * VOXEL;
     }
     assert_true(met > 30 && close > 0.9 * met);
