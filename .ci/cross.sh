@@ -56,7 +56,7 @@ compile_for_windows() {
     read -ra folders < <(pkg-config --cflags-only-I libpng OpenEXR freetype2 harfbuzz fribidi |
         sed 's/-I/-isystem/g')
     # The headers of GLib, for SVG, and of iconv, for charsets, suit only Linux.
-    printf '%s\n' src/{gpu,io,cli}/*.c src/{io,cli}/platform/windows.c |
+    printf '%s\n' src/{gpu,io,cli}/*.c src/{io,cli}/platform/windows*.c |
         grep -vE '/(svg|charset_file)' |
         xargs -n 20 -P "$JOBS" x86_64-w64-mingw32-gcc -std=gnu17 -fsyntax-only -Wall -Wextra \
             -Werror -Iinclude -Isrc -isystem "$headers" "${folders[@]}"

@@ -9,10 +9,12 @@ add_test(NAME platform_files COMMAND test_platform_files)
 
 # On other systems, the tests in python/ try the same on the program itself.
 if(WIN32)
-  add_executable(test_platform_windows test_windows.c
-                 ${PROJECT_SOURCE_DIR}/src/cli/platform/windows.c)
-  target_link_libraries(test_platform_windows PRIVATE core_test_support)
-  add_test(NAME platform_windows COMMAND test_platform_windows)
+  file(GLOB cli_sources ${PROJECT_SOURCE_DIR}/src/cli/platform/windows*.c)
+  foreach(name windows windows_process)
+    add_executable(test_platform_${name} test_${name}.c ${cli_sources})
+    target_link_libraries(test_platform_${name} PRIVATE core_test_support)
+    add_test(NAME platform_${name} COMMAND test_platform_${name})
+  endforeach()
 endif()
 
 add_executable(test_without_opencl test_without_opencl.c

@@ -4,6 +4,7 @@
 #include "io/platform/platform.h"
 #include "io/system.h"
 
+#include <errno.h>
 #include <stdio.h>
 
 #ifdef _WIN32
@@ -149,6 +150,39 @@ static void a_folder_lists_its_files(void **state)
     assert_int_equal(count, 1);
 }
 
+static void a_file_is_held_by_one_at_a_time(void **state)
+{
+    (void)state;
+    nf_file_remove(FILE_NAME);
+    assert_int_equal(nf_os_open_alone(FILE_NAME, false), -1);
+    int descriptor = nf_os_open_alone(FILE_NAME, true);
+    assert_int_equal(nf_os_open_alone(FILE_NAME, true), -1);
+    assert_int_equal(errno, EBUSY);
+    assert_int_equal(nf_os_write(descriptor, 0, "abcdef", 6), 6);
+    assert_true(nf_os_truncate(descriptor, 3));
+    assert_holds(FILE_NAME, "abc");
+    nf_os_close_alone(descriptor);
+    assert_true((descriptor = nf_os_open_alone(FILE_NAME, false)) >= 0);
+    nf_os_close_alone(descriptor);
+
+    nf_path full, other;
+    assert_true(nf_os_full_path(FILE_NAME, &full));
+    assert_true(nf_os_full_path(FOLDER "/../" FILE_NAME, &other));
+    assert_string_equal(full.text, other.text);
+    assert_true(nf_path_is_absolute(full.text) && strstr(full.text, "/" FILE_NAME));
+}
+
+static void a_sweep_spares_what_is_being_written(void **state)
+{
+    (void)state;
+    nf_output output;
+    assert_true(write_file(FOLDER "/.nearfield-0-0.tmp", bytes, true, NULL));
+    assert_true(nf_output_plan(&output, FILE_NAME, NULL) && nf_output_open(&output, NULL));
+    nf_folder_sweep(FOLDER "/");
+    assert_false(nf_file_exists(FOLDER "/.nearfield-0-0.tmp"));
+    assert_true(nf_outputs_finish(&output, 1, true, NULL));
+}
+
 #ifdef _WIN32
 static void paths_are_read_as_windows_does(void **state)
 {
@@ -185,12 +219,18 @@ static void a_file_in_use_or_read_only_is_kept(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        IN_FOLDER(names_and_bytes_are_kept),       IN_FOLDER(only_a_whole_file_replaces_the_old),
-        IN_FOLDER(offsets_pass_32_bits),           IN_FOLDER(a_path_may_pass_260_characters),
-        IN_FOLDER(failures_name_their_cause),      IN_FOLDER(one_file_is_known_by_any_path),
+        IN_FOLDER(names_and_bytes_are_kept),
+        IN_FOLDER(only_a_whole_file_replaces_the_old),
+        IN_FOLDER(offsets_pass_32_bits),
+        IN_FOLDER(a_path_may_pass_260_characters),
+        IN_FOLDER(failures_name_their_cause),
+        IN_FOLDER(one_file_is_known_by_any_path),
         IN_FOLDER(a_folder_lists_its_files),
+        IN_FOLDER(a_file_is_held_by_one_at_a_time),
+        IN_FOLDER(a_sweep_spares_what_is_being_written),
 #ifdef _WIN32
-        IN_FOLDER(paths_are_read_as_windows_does), IN_FOLDER(a_file_in_use_or_read_only_is_kept),
+        IN_FOLDER(paths_are_read_as_windows_does),
+        IN_FOLDER(a_file_in_use_or_read_only_is_kept),
 #endif
     };
     return RUN_TESTS(tests);
