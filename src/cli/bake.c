@@ -50,20 +50,20 @@ static bool read_compression(request *asked, argument given)
     int index;
     if (!read_choice(given, &index))
         return false;
-    asked->save.compression = index == 0 ? NF_COMPRESSION_ZSTD : NF_COMPRESSION_NONE;
+    asked->texture.save.compression = index == 0 ? NF_COMPRESSION_ZSTD : NF_COMPRESSION_NONE;
     return true;
 }
 
 static bool read_into(request *asked, argument given)
 {
     int index;
-    asked->save.into_alpha = true;
+    asked->texture.save.into_alpha = true;
     return read_choice(given, &index);
 }
 
 static bool read_columns(request *asked, argument given)
 {
-    return read_whole(given, 1, NF_MAX_GRID_SIDE, &asked->save.columns);
+    return read_whole(given, 1, NF_MAX_GRID_SIDE, &asked->texture.save.columns);
 }
 
 static const option output_options[] = {
@@ -94,11 +94,11 @@ static const option output_options[] = {
     {"--columns", NULL, "N", "For .png, .exr: slices in a row (a squarish sheet)", read_columns, 0},
     {"--into", NULL, "alpha", "In 2D: put the field in the alpha of a white image", read_into, 0},
     {"--bleed", NULL, NULL, "With --into alpha: keep INPUT's colours, bled outwards", NULL,
-     offsetof(request, bleed)},
+     offsetof(request, texture.bleed)},
     {"--separate", NULL, NULL, "Give each input of a set its own box and range", NULL,
-     offsetof(request, separate)},
+     offsetof(request, texture.separate)},
     {"--mips", NULL, NULL, "For .dds, .ktx2: add a chain of smaller levels", NULL,
-     offsetof(request, save.mips)},
+     offsetof(request, texture.save.mips)},
     {0},
 };
 
@@ -116,11 +116,11 @@ static bool check_usage(const request *asked)
         return false;
     if (asked->bake.voxel > 0 && (asked->bake.resolution || asked->bake.size[0]))
         return REFUSE("--res and --voxel both set the size of the grid; give only one");
-    if (asked->timing.frames && (is_set(asked) || is_batch(asked) || asked->bleed))
+    if (asked->timing.frames && (is_set(asked) || is_batch(asked) || asked->texture.bleed))
         return REFUSE("--frames is for one moving mesh or formula; bake each INPUT on its own");
     if (asked->timing.rate > 0 && !asked->timing.frames)
         return REFUSE("--fps is for a sequence; add --frames N");
-    if (asked->bleed && !asked->save.into_alpha)
+    if (asked->texture.bleed && !asked->texture.save.into_alpha)
         return REFUSE("--bleed is for the colours beside a field in alpha; add --into alpha");
     return true;
 }
@@ -136,7 +136,7 @@ exit_status bake_check_output(const request *asked)
         return STATUS_USAGE;
     nf_error error;
     nf_format format = asked->bake.mask ? NF_FORMAT_U8 : asked->bake.format;
-    if (!nf_check_volume_output(asked->output, format, &asked->save, &error))
+    if (!nf_check_volume_output(asked->output, format, &asked->texture.save, &error))
         return complain_of_bake(asked, &error);
     return STATUS_DONE;
 }
@@ -207,11 +207,11 @@ static json_t *describe(const job *work, const nf_bake_report *baked)
 static bool write_files(job *work, nf_bake_report *baked, nf_error *error)
 {
     const request *asked = work->asked;
-    nf_save_options save = asked->save;
+    nf_save_options save = asked->texture.save;
     nf_image colours = {0};
-    if (asked->bleed && !nf_load_image(asked->input, &colours, NULL, error))
+    if (asked->texture.bleed && !nf_load_image(asked->input, &colours, NULL, error))
         return false;
-    save.colours = asked->bleed ? &colours : NULL;
+    save.colours = asked->texture.bleed ? &colours : NULL;
     nf_bake_options options = asked->bake;
     options.host = job_begin(work, "Baking");
     bool done = nf_bake_to_file(work->field, &options, asked->output, &save, baked, error);
@@ -252,7 +252,7 @@ void bake_explain(const job *work, const nf_bake_options *typed, const nf_bake_r
 exit_status bake_field(job *work, const nf_bake_options *typed, json_t **details)
 {
     const request *asked = work->asked;
-    if (asked->bleed && (!nf_field_image(work->field) || nf_is_svg_path(asked->input))) {
+    if (asked->texture.bleed && (!nf_field_image(work->field) || nf_is_svg_path(asked->input))) {
         COMPLAIN("%s: --bleed takes its colours from a PNG or JPEG image; leave it out",
                  asked->input);
         return STATUS_USAGE;
@@ -284,9 +284,10 @@ static exit_status bake_batch(const request *asked)
     batch_task task = {.command = &bake_command, .make = bake_batch_item};
     const char *chosen = asked->batch.extension;
     for (int i = 0; i < 2; i++)
-        task.extensions[i] = *chosen ? chosen : nf_batch_extension(format, &asked->save, 2 + i);
+        task.extensions[i] =
+            *chosen ? chosen : nf_batch_extension(format, &asked->texture.save, 2 + i);
     nf_error error;
-    if (*chosen && !nf_check_volume_output(chosen, format, &asked->save, &error) &&
+    if (*chosen && !nf_check_volume_output(chosen, format, &asked->texture.save, &error) &&
         error.status == NF_ERROR_ARGUMENT)
         return complain_of(&error);
     return run_batch(asked, &task);

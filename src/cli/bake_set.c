@@ -128,7 +128,7 @@ static exit_status run(const request *asked, item *items, size_t count)
     // A preset may have given the outputs their extension.
     for (size_t i = 0; status == STATUS_DONE && engine_names_output(asked) && i < count; i++)
         status = check_item(items, count, i);
-    if (status == STATUS_DONE && count > 1 && !asked->separate)
+    if (status == STATUS_DONE && count > 1 && !asked->texture.separate)
         status = share_grid(items, count);
     return status == STATUS_DONE ? bake_items(asked, items, count) : status;
 }

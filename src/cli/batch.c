@@ -96,7 +96,7 @@ bool is_batch(const request *asked)
     bool is_plural = asked->input_count > 1 || first_batch_option(asked);
     // With a preset, one input's OUT may be a file that lacks only its extension.
     if (nf_folder_exists(asked->output))
-        return is_plural || asked->save.engine == NF_ENGINE_NONE;
+        return is_plural || asked->texture.save.engine == NF_ENGINE_NONE;
     return is_plural && !strchr(name, '.');
 }
 

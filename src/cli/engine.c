@@ -21,7 +21,7 @@ static bool read_engine(request *asked, argument given)
     int index;
     if (!read_choice((argument){&choices, given.text}, &index))
         return false;
-    asked->save.engine = (nf_engine)(NF_ENGINE_UNREAL + index);
+    asked->texture.save.engine = (nf_engine)(NF_ENGINE_UNREAL + index);
     return true;
 }
 
@@ -66,14 +66,14 @@ const option engine_options[] = {
     {"--no-keep-thin", NULL, NULL, "Do not thicken thin walls", NULL,
      offsetof(request, no_keep_thin)},
     {"--no-normalize", NULL, NULL, "Store plain distances, even for Unity", NULL,
-     offsetof(request, no_normalize)},
+     offsetof(request, texture.no_normalize)},
     {0},
 };
 
 bool engine_names_output(const request *asked)
 {
     const char *name = nf_path_name(asked->output);
-    return asked->save.engine != NF_ENGINE_NONE && *name && !strchr(name, '.');
+    return asked->texture.save.engine != NF_ENGINE_NONE && *name && !strchr(name, '.');
 }
 
 bool engine_apply(request *asked, nf_field *field, char output[PATH_BYTES])
@@ -86,12 +86,12 @@ bool engine_apply(request *asked, nf_field *field, char output[PATH_BYTES])
             asked->input);
     if (!nf_field_set_space(field, source, &error))
         return REFUSE("--source-unit: %s", error.message);
-    nf_engine_preset(asked->save.engine, field, &asked->bake, &asked->save);
+    nf_engine_preset(asked->texture.save.engine, field, &asked->bake, &asked->texture.save);
     asked->bake.keep_thin = asked->bake.keep_thin && !asked->no_keep_thin;
-    asked->bake.normalize = asked->bake.normalize && !asked->no_normalize;
+    asked->bake.normalize = asked->bake.normalize && !asked->texture.no_normalize;
     if (engine_names_output(asked)) {
         snprintf(output, PATH_BYTES, "%s%s", asked->output,
-                 nf_engine_extension(asked->save.engine, nf_field_dimension(field)));
+                 nf_engine_extension(asked->texture.save.engine, nf_field_dimension(field)));
         asked->output = output;
     }
     return true;
@@ -99,7 +99,7 @@ bool engine_apply(request *asked, nf_field *field, char output[PATH_BYTES])
 
 void engine_print_steps(const job *work, const nf_bake_report *baked)
 {
-    nf_engine engine = work->asked->save.engine;
+    nf_engine engine = work->asked->texture.save.engine;
     if (engine == NF_ENGINE_NONE)
         return;
     step_list steps = list_steps(work, baked);
@@ -110,7 +110,7 @@ void engine_print_steps(const job *work, const nf_bake_report *baked)
 
 json_t *engine_report(const job *work, const nf_bake_report *baked)
 {
-    nf_engine engine = work->asked->save.engine;
+    nf_engine engine = work->asked->texture.save.engine;
     if (engine == NF_ENGINE_NONE)
         return json_object();
     step_list steps = list_steps(work, baked);

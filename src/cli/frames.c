@@ -147,7 +147,8 @@ static bool write_frames(sequence *self, nf_bake_report *baked, nf_error *error)
     for (self->frame = 0; self->frame < self->count; self->frame++) {
         char path[PATH_BYTES];
         if (!name_frame(work->asked, self->frame, path, error) || !pose(self, self->frame, error) ||
-            !nf_bake_to_file(work->field, &self->options, path, &work->asked->save, baked, error))
+            !nf_bake_to_file(work->field, &self->options, path, &work->asked->texture.save, baked,
+                             error))
             return false;
         work->seconds.write += baked->write_seconds;
         bytes += baked->file_bytes;

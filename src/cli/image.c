@@ -86,7 +86,7 @@ bool require_image_for_options(const job *work)
                                                              : NULL;
     // Either end of a morph may be the image.
     if (!name || nf_field_image(work->field) || nf_field_is_outline(work->field) ||
-        work->asked->morph)
+        work->asked->picture.morph)
         return true;
     return REFUSE("%s: %s is for bitmaps and masks, and %s; leave it out", work->asked->input, name,
                   nf_field_grid(work->field) ? "its sidecar says that this file is baked"

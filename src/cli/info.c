@@ -256,7 +256,7 @@ static exit_status show_svg(job *work)
 static exit_status run(const request *asked)
 {
     job work = {.asked = asked};
-    if (asked->devices)
+    if (asked->info.devices)
         return show_devices(&work);
     if (!require_path(&info_command, asked->input, "an INPUT or --devices"))
         return STATUS_USAGE;
@@ -279,7 +279,7 @@ static exit_status run(const request *asked)
 
 static const option subject_options[] = {
     {"--devices", NULL, NULL, "List the devices that can compute", NULL,
-     offsetof(request, devices)},
+     offsetof(request, info.devices)},
     {0},
 };
 

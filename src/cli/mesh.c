@@ -11,14 +11,14 @@
 
 static bool read_offset(request *asked, argument given)
 {
-    return scan_numbers(given.text, &asked->extract.offset, 1) == 1 ||
+    return scan_numbers(given.text, &asked->mesh.options.offset, 1) == 1 ||
            refuse_value(given, "a distance, such as 0.05 or -0.05");
 }
 
 static bool read_tolerance(request *asked, argument given)
 {
-    double *cells = &asked->extract.tolerance;
-    asked->has_tolerance = true;
+    double *cells = &asked->mesh.options.tolerance;
+    asked->mesh.has_tolerance = true;
     return (scan_numbers(given.text, cells, 1) == 1 && *cells >= 0 && *cells <= 1) ||
            refuse_value(given, "a number of cells from 0 to 1, such as 0.05");
 }
@@ -28,7 +28,7 @@ static bool read_normals(request *asked, argument given)
     int index;
     if (!read_choice(given, &index))
         return false;
-    asked->extract.normals = (nf_normals)(NF_NORMALS_SHARP + index);
+    asked->mesh.options.normals = (nf_normals)(NF_NORMALS_SHARP + index);
     return true;
 }
 
@@ -114,10 +114,10 @@ static thin_walls walls_of(const nf_extract_options *options, const nf_extract_r
 
 static nf_extract_options settle_options(const request *asked)
 {
-    nf_extract_options options = asked->extract;
+    nf_extract_options options = asked->mesh.options;
     options.grid = asked->bake;
     options.grid.keep_thin = !asked->no_keep_thin;
-    if (!asked->has_tolerance)
+    if (!asked->mesh.has_tolerance)
         options.tolerance = NF_TOLERANCE_AUTO;
     return options;
 }

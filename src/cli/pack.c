@@ -18,13 +18,13 @@ static bool read_budget(request *asked, argument given)
     double megabytes;
     if (!read_positive(given, "a number of megabytes, such as 64", &megabytes))
         return false;
-    asked->pack.budget = 1e6 * megabytes;
+    asked->pack.options.budget = 1e6 * megabytes;
     return true;
 }
 
 static bool read_export(request *asked, argument given)
 {
-    asked->export_folder = given.text;
+    asked->pack.export_folder = given.text;
     return *given.text || refuse_value(given, "the path of a folder");
 }
 
@@ -47,7 +47,7 @@ static const option pack_options[] = {
     {"--no-keep-thin", NULL, NULL, "Do not thicken thin walls", NULL,
      offsetof(request, no_keep_thin)},
     {"--fresh", NULL, NULL, "Bake every mesh, even those that OUT already has", NULL,
-     offsetof(request, pack.fresh)},
+     offsetof(request, pack.options.fresh)},
     {"--time", NULL, "T", "Seconds into SCENE's animation (0)", read_time, 0},
     {0},
 };
@@ -61,7 +61,7 @@ static void name_instance(void *bar, int instance, const char *node, const char 
 
 static nf_pack_options options_of(const request *asked)
 {
-    nf_pack_options options = asked->pack;
+    nf_pack_options options = asked->pack.options;
     options.voxel = asked->bake.voxel;
     options.keep_thin = !asked->no_keep_thin;
     options.time = asked->load.formula.time;
@@ -81,8 +81,9 @@ static exit_status check_usage(const request *asked)
     }
     nf_pack_options options = options_of(asked);
     nf_error error;
-    bool is_sound = nf_pack_check(asked->output, &options, &error) &&
-                    (!asked->export_folder || nf_world_export_check(asked->export_folder, &error));
+    bool is_sound =
+        nf_pack_check(asked->output, &options, &error) &&
+        (!asked->pack.export_folder || nf_world_export_check(asked->pack.export_folder, &error));
     return is_sound ? STATUS_DONE : complain_of(&error);
 }
 
@@ -110,9 +111,9 @@ static void print_summary(const job *work, const nf_pack_report *packed)
                phrase_count((size_t)nf_world_volume_count(world), "volume").text,
                phrase_bytes(packed->file_bytes).text, phrase_bytes(sparse_bytes(work->field)).text,
                job_duration(work).text);
-    if (work->asked->export_folder)
+    if (work->asked->pack.export_folder)
         print_line(stderr, "  Exported textures, instances and shader includes to %s",
-                   work->asked->export_folder);
+                   work->asked->pack.export_folder);
     if (packed->reused > 0)
         print_line(stderr, "  Baked %d, and kept %d from the old file", packed->baked,
                    packed->reused);
@@ -131,8 +132,8 @@ static json_t *describe(const pack_job *self, const nf_pack_report *packed)
         json_pack("{s:[o], s:I, s:i, s:i, s:I, s:o}", "files", report_path(work->asked->output),
                   "bytes", (json_int_t)packed->file_bytes, "baked", packed->baked, "reused",
                   packed->reused, "empty_nodes", (json_int_t)packed->empty_nodes, "mesh", asset);
-    if (work->asked->export_folder)
-        json_object_set_new(written, "export", report_path(work->asked->export_folder));
+    if (work->asked->pack.export_folder)
+        json_object_set_new(written, "export", report_path(work->asked->pack.export_folder));
     return report_merge(report_merge(written, report_sparse(work->field)),
                         json_pack("{s:O}", "instance_names", self->names));
 }
@@ -147,7 +148,7 @@ static exit_status pack(pack_job *self)
     nf_world *world = nf_pack(work->asset, work->asked->output, &options, &packed, &error);
     work->field = world ? nf_world_field(world) : NULL;
     double start = system_seconds();
-    const char *folder = work->asked->export_folder;
+    const char *folder = work->asked->pack.export_folder;
     bool done = world && (!folder || nf_world_export(world, folder, &options.host, &error));
     job_end(work);
     if (!done)

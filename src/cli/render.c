@@ -24,14 +24,16 @@ static bool check_usage(const request *asked)
     if (asked->render.style != NF_STYLE_SHADED && has_effects(asked))
         return REFUSE("--outline, --glow and --shadow are for the shaded style; leave out --style");
     if (render_writes_depths(asked) &&
-        (asked->timing.frames > 1 || (asked->has_style && asked->render.style != NF_STYLE_DEPTH)))
+        (asked->timing.frames > 1 ||
+         (asked->picture.has_style && asked->render.style != NF_STYLE_DEPTH)))
         return REFUSE(
             "a .npy holds the depths of one picture; for other styles or frames, write a .png");
-    if ((asked->turntable || asked->moving_sun) && asked->timing.frames == 0 &&
+    if ((asked->picture.turntable || asked->picture.moving_sun) && asked->timing.frames == 0 &&
         !nf_is_animation_path(asked->output))
         return REFUSE(
             "--turntable and --moving-sun need frames; write a .gif or .apng, or add --frames");
-    return !asked->bounce || asked->morph || REFUSE("--bounce is for a morph; add --morph OTHER");
+    return !asked->picture.bounce || asked->picture.morph ||
+           REFUSE("--bounce is for a morph; add --morph OTHER");
 }
 
 static nf_timing choose_timing(const request *asked, bool moves)
@@ -54,7 +56,7 @@ static bool plan(rendering *self, nf_error *error)
     options.host = self->host;
     if (asked->font.string)
         nf_string_render_options(self->shown, &options);
-    if (self->slice && !asked->has_style && !has_effects(asked))
+    if (self->slice && !asked->picture.has_style && !has_effects(asked))
         options.style = NF_STYLE_DEBUG;
     if (self->other)
         return nf_render_plan(self->shown, &options, &self->view, error) &&
@@ -71,8 +73,8 @@ static void choose_motion(rendering *self)
     bool is_solid = nf_field_dimension(self->shown) == 3;
     self->timing =
         choose_timing(asked, self->other || is_solid || nf_field_is_formula(self->work.field));
-    bool moves = asked->moving_sun || nf_formula_is_animated(self->work.field);
-    self->turns = is_solid && self->timing.frames > 1 && (asked->turntable || !moves);
+    bool moves = asked->picture.moving_sun || nf_formula_is_animated(self->work.field);
+    self->turns = is_solid && self->timing.frames > 1 && (asked->picture.turntable || !moves);
 }
 
 static exit_status render(rendering *self)
@@ -91,7 +93,7 @@ static exit_status render(rendering *self)
     if (!done) {
         bool other_is_3d = self->other && nf_field_dimension(self->shown) == 2 &&
                            nf_field_dimension(self->other) == 3;
-        return complain_of_data(other_is_3d ? asked->morph : asked->input, &error);
+        return complain_of_data(other_is_3d ? asked->picture.morph : asked->input, &error);
     }
 
     if (self->view.narrowed_to > 0 && !asked->quiet)
@@ -110,7 +112,8 @@ static exit_status run(const request *asked)
     rendering self = {.work = {.asked = asked}, .timing = choose_timing(asked, true)};
     nf_error error;
     if (!require_frames_spare(asked, asked->input, "the input") ||
-        (asked->morph && !require_frames_spare(asked, asked->morph, "the morph's input")))
+        (asked->picture.morph &&
+         !require_frames_spare(asked, asked->picture.morph, "the morph's input")))
         return STATUS_USAGE;
     if (!(render_writes_depths(asked)
               ? nf_check_samples_output(asked->output, &error)

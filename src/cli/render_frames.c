@@ -33,7 +33,7 @@ static bool draw_frame(rendering *self, uint8_t *pixels, nf_error *error)
         nf_view view = self->view;
         // Unless it moves by itself, the sun follows the camera, so that no side is in the dark.
         double turn = 360.0 * self->frame / self->timing.frames;
-        bool moving_sun = self->work.asked->moving_sun;
+        bool moving_sun = self->work.asked->picture.moving_sun;
         if (self->turns || moving_sun)
             nf_view_turn(&view, self->turns ? turn : 0, self->turns && moving_sun ? -turn : turn);
         return nf_render(self->shown, &view, pixels, &host, error);

@@ -26,8 +26,8 @@ exit_status load_morph(job *work, nf_field **field)
 {
     const request *asked = work->asked;
     request second = *asked;
-    second.expression = is_expression(asked->morph) ? asked->morph : NULL;
-    second.input = asked->morph;
+    second.expression = is_expression(asked->picture.morph) ? asked->picture.morph : NULL;
+    second.input = asked->picture.morph;
     second.load.entry = NULL;
     second.font = (font_request){0};
     second.load.formula.setting_count = 0;
@@ -50,9 +50,9 @@ static exit_status take_slice(rendering *self)
 {
     const request *asked = self->work.asked;
     nf_box box = has_solid_bounds(asked) ? asked->bake.bounds : nf_field_bounds(self->work.field);
-    int axis = asked->slice.axis - 'x';
-    double place =
-        asked->slice.has_place ? asked->slice.place : (box.min[axis] + box.max[axis]) / 2;
+    int axis = asked->picture.slice.axis - 'x';
+    double place = asked->picture.slice.has_place ? asked->picture.slice.place
+                                                  : (box.min[axis] + box.max[axis]) / 2;
     int x = axis == 0 ? 2 : 0, y = axis == 1 ? 2 : 1;
     if (has_solid_bounds(asked))
         self->bounds = (nf_box){{box.min[x], box.min[y], 0}, {box.max[x], box.max[y], 0}};
@@ -64,9 +64,9 @@ static exit_status take_slice(rendering *self)
 /// The name of an option that only a 3D picture takes, or NULL.
 static const char *solid_option(const request *asked)
 {
-    return asked->turntable    ? "--turntable"
-           : asked->moving_sun ? "--moving-sun"
-                               : asked->solid_option;
+    return asked->picture.turntable    ? "--turntable"
+           : asked->picture.moving_sun ? "--moving-sun"
+                                       : asked->solid_option;
 }
 
 bool check_picture_dimension(const request *asked, const nf_field *shown)
@@ -87,8 +87,9 @@ bool check_picture_dimension(const request *asked, const nf_field *shown)
 exit_status render_load(rendering *self)
 {
     const request *asked = self->work.asked;
-    bool wants_solid = solid_option(asked) || asked->slice.axis || render_writes_depths(asked) ||
-                       asked->render.style >= NF_STYLE_DEPTH || has_solid_bounds(asked);
+    bool wants_solid = solid_option(asked) || asked->picture.slice.axis ||
+                       render_writes_depths(asked) || asked->render.style >= NF_STYLE_DEPTH ||
+                       has_solid_bounds(asked);
     self->work.dimension = wants_solid ? 3 : 2;
     exit_status status = load_one(&self->work);
     if (status != STATUS_DONE)
@@ -98,9 +99,9 @@ exit_status render_load(rendering *self)
         return complain_of(&error);
     self->shown = self->work.field;
     self->bounds = asked->bake.bounds;
-    if (asked->slice.axis && (status = take_slice(self)) != STATUS_DONE)
+    if (asked->picture.slice.axis && (status = take_slice(self)) != STATUS_DONE)
         return status;
     if (!check_picture_dimension(asked, self->shown))
         return STATUS_USAGE;
-    return asked->morph ? load_morph(&self->work, &self->other) : STATUS_DONE;
+    return asked->picture.morph ? load_morph(&self->work, &self->other) : STATUS_DONE;
 }

@@ -21,8 +21,8 @@ static double morph_share(const rendering *self)
     int frames = self->timing.frames;
     if (frames == 1)
         return 0.5;
-    double time = self->work.asked->bounce ? 1 - fabs(1 - 2.0 * self->frame / frames)
-                                           : (double)self->frame / (frames - 1);
+    double time = self->work.asked->picture.bounce ? 1 - fabs(1 - 2.0 * self->frame / frames)
+                                                   : (double)self->frame / (frames - 1);
     return time * time * (3 - 2 * time);
 }
 

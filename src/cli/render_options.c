@@ -33,7 +33,7 @@ static bool read_style(request *asked, argument given)
     if (!read_choice(given, &index))
         return false;
     asked->render.style = styles[index];
-    asked->has_style = true;
+    asked->picture.has_style = true;
     return true;
 }
 
@@ -42,10 +42,11 @@ static bool read_slice(request *asked, argument given)
     char axis = (char)tolower((unsigned char)given.text[0]);
     const char *rest = given.text + (axis != '\0');
     rest += strspn(rest, " ");
-    asked->slice.axis = axis;
-    asked->slice.has_place = *rest == '=';
+    asked->picture.slice.axis = axis;
+    asked->picture.slice.has_place = *rest == '=';
     return (axis >= 'x' && axis <= 'z' &&
-            (*rest == '\0' || (*rest == '=' && scan_numbers(rest + 1, &asked->slice.place, 1)))) ||
+            (*rest == '\0' ||
+             (*rest == '=' && scan_numbers(rest + 1, &asked->picture.slice.place, 1)))) ||
            refuse_value(given, "a plane such as z=0, or x, y or z for the middle");
 }
 
@@ -188,7 +189,7 @@ const option paint_options[] = {
 
 static bool read_morph(request *asked, argument given)
 {
-    return read_path(given, &asked->morph);
+    return read_path(given, &asked->picture.morph);
 }
 
 bool read_frames(request *asked, argument given)
@@ -207,11 +208,11 @@ const option animation_options[] = {
      "'sd_heart(p)'. One frame shows the half-way shape",
      read_morph, 0},
     {"--bounce", NULL, NULL, "Morph there and back, so that it loops", NULL,
-     offsetof(request, bounce)},
+     offsetof(request, picture.bounce)},
     {"--turntable", NULL, NULL, "Circle a 3D shape once (if nothing else moves)", NULL,
-     offsetof(request, turntable)},
+     offsetof(request, picture.turntable)},
     {"--moving-sun", NULL, NULL, "Carry the sun once around the sky", NULL,
-     offsetof(request, moving_sun)},
+     offsetof(request, picture.moving_sun)},
     {"--frames", NULL, "N",
      "A .png is written for each: OUT-000.png and on, or as\n"
      "a %04d in OUT says (1; 50 for a moving .gif or .apng)",

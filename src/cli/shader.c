@@ -94,7 +94,7 @@ static bool read_layers(request *asked, argument given)
 
 static bool read_morph(request *asked, argument given)
 {
-    return read_path(given, &asked->morph);
+    return read_path(given, &asked->picture.morph);
 }
 
 static const option material_options[] = {
@@ -152,7 +152,8 @@ static void choose_name(const request *asked, char name[PATH_BYTES])
 static bool spares_inputs(const request *asked, const char *path)
 {
     return require_distinct(path, asked->input, "the input") &&
-           (!asked->morph || require_distinct(path, asked->morph, "the shape to morph into"));
+           (!asked->picture.morph ||
+            require_distinct(path, asked->picture.morph, "the shape to morph into"));
 }
 
 /// No texture may replace an input, and there must be a place for them.
@@ -260,7 +261,7 @@ static bool describes_material(const request *asked)
     const nf_paint *paint = &asked->render.paint;
     return paint->outline != 0 || paint->glow != 0 || paint->shadow != 0 || asked->solid_option ||
            paint->overrides_color || paint->background.alpha > 0 ||
-           asked->render.style != NF_STYLE_SHADED || asked->morph ||
+           asked->render.style != NF_STYLE_SHADED || asked->picture.morph ||
            asked->shader.material.space != NF_SHADER_SPACE_UV;
 }
 
@@ -320,7 +321,7 @@ static exit_status run(const request *asked)
     job work = {.asked = &loading};
     nf_field *other = NULL;
     exit_status status = load(&work, is_function);
-    if (status == STATUS_DONE && asked->morph)
+    if (status == STATUS_DONE && asked->picture.morph)
         status = load_morph(&work, &other);
     options.material.morph = other;
     if (status == STATUS_DONE)

@@ -41,7 +41,7 @@ static bool is_wanted(const request *asked, const nf_library_function *function,
 {
     if (asked->input)
         return strstr(function->name, asked->input) != NULL;
-    return asked->all || found < (asked->json ? OPERATOR : ALIAS);
+    return asked->shapes.all || found < (asked->json ? OPERATOR : ALIAS);
 }
 
 /// A number, a list of numbers, or null if the input is required.
@@ -180,7 +180,7 @@ static const option listing_options[] = {
     {"--all", NULL, NULL,
      "Also list the names that tutorials use and, with\n"
      "--json, the functions that are not shapes",
-     NULL, offsetof(request, all)},
+     NULL, offsetof(request, shapes.all)},
     {0},
 };
 

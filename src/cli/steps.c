@@ -201,17 +201,17 @@ step_list list_steps(const job *work, const nf_bake_report *baked)
                   .flat = dimension == 2,
                   .is_float = format == NF_FORMAT_F32 || format == NF_FORMAT_F16,
                   .normalized = asked->bake.normalize,
-                  .unit = dimension == 2                           ? "the input's units"
-                          : asked->save.engine == NF_ENGINE_UNREAL ? "centimetres"
-                                                                   : "metres",
+                  .unit = dimension == 2                                   ? "the input's units"
+                          : asked->texture.save.engine == NF_ENGINE_UNREAL ? "centimetres"
+                                                                           : "metres",
                   .low = phrase_blend(box, 1, 0),
                   .centre = phrase_blend(box, 0.5, 0.5),
                   .size = phrase_blend(box, -1, 1)};
-    if (nf_engine_imports(asked->save.engine, asked->output, dimension)) {
-        guides[asked->save.engine](&made);
+    if (nf_engine_imports(asked->texture.save.engine, asked->output, dimension)) {
+        guides[asked->texture.save.engine](&made);
     } else {
         add(&made, "Load it with code of your own, or bake a %s file, which it imports.",
-            nf_engine_extension(asked->save.engine, dimension));
+            nf_engine_extension(asked->texture.save.engine, dimension));
         add_lookup(&made);
         add_decoding(&made);
     }
