@@ -54,8 +54,11 @@ static int scan_value(const char *text, double numbers[4])
 
 static bool read_setting(request *asked, argument given)
 {
-    const char *equals = strchr(given.text, '=');
-    int length = (int)strcspn(given.text, " =");
+    // A node file's parameter may have any name, spaces and equals signs included.
+    const char *equals = strrchr(given.text, '=');
+    int length = equals ? (int)(equals - given.text) : 0;
+    while (length > 0 && given.text[length - 1] == ' ')
+        length--;
     double numbers[4];
     int width = equals && length ? scan_value(equals + 1 + strspn(equals + 1, " "), numbers) : 0;
     if (!width)
