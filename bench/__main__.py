@@ -17,6 +17,7 @@ from bench.cases import (
     marching,
     memory,
     points,
+    python,
     raster,
     render,
     shader,
@@ -44,6 +45,7 @@ MODULES = [
     bricks,
     shader,
     shadows,
+    python,
 ]
 
 if __name__ == "__main__":

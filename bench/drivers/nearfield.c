@@ -1,5 +1,6 @@
 // Times Nearfield through its public API. Tasks: `bake GRID`, `bricks RESOLUTION`,
-// `sample POINTS_FILE`.
+// `sample POINTS_FILE`, and `few POINTS_FILE`, which gives the mean time of a call on the first
+// 100.
 #include "driver.h"
 
 #include <nearfield/nearfield.h>
@@ -86,6 +87,26 @@ static void sample(bench_job *job)
     nf_field_free(mesh);
 }
 
+static void sample_few(bench_job *job)
+{
+    enum { POINTS = 100, CALLS = 2000 };
+    size_t count;
+    float *points = bench_read_triples(bench_take_text(job), &count), distances[POINTS];
+    if (count < POINTS)
+        bench_fail("there are too few points");
+    nf_host host = {.threads = job->threads};
+    nf_field *mesh = make_mesh(job);
+
+    double start = bench_seconds();
+    nf_error error;
+    for (int call = 0; call < CALLS; call++)
+        if (!nf_sample(mesh, (nf_points){points, POINTS, NF_FLOAT}, distances, NULL, &host, &error))
+            bench_fail(error.message);
+    bench_finish(job, 0, (bench_seconds() - start) / CALLS, distances, POINTS);
+    free(points);
+    nf_field_free(mesh);
+}
+
 int main(int argc, char **argv)
 {
     (void)argc;
@@ -97,7 +118,9 @@ int main(int argc, char **argv)
         bake_bricks(&job);
     else if (strcmp(task, "sample") == 0)
         sample(&job);
+    else if (strcmp(task, "few") == 0)
+        sample_few(&job);
     else
-        bench_fail("the task must be bake, bricks or sample");
+        bench_fail("the task must be bake, bricks, sample or few");
     return 0;
 }

@@ -120,12 +120,37 @@ def test_a_batch(client, bake_batch):
         bake_batch("in", "out", load={"sing": "none"})
 
 
+class CrashOnBad(WorkerPlugin):
+    """Stands for an importer that crashes on one file."""
+
+    def setup(self, worker):
+        self.check = check = nf._svg.check_loadable
+        nf._svg.check_loadable = lambda path: (
+            os._exit(1) if b"crash" in os.path.basename(path) else check(path)
+        )
+
+    def teardown(self, worker):
+        nf._svg.check_loadable = self.check
+
+
+def test_an_input_that_kills_its_worker_fails_alone(client):
+    Path("in").mkdir()
+    for name in ("a", "b", "crash", "d"):
+        shutil.copy(KNOT, f"in/{name}.obj")
+    client.register_plugin(CrashOnBad(), name="crash")
+    client.run_on_scheduler(lambda dask_scheduler: setattr(dask_scheduler, "allowed_failures", 0))
+    report = nfd.bake_batch("in", "out", res=8)
+    client.wait_for_workers(2)
+    client.unregister_worker_plugin("crash")
+    assert (names(report.failed), len(report.baked)) == (["in/crash.obj"], 3)
+
+
 def test_two_inputs_never_share_an_output(client):
     for name, source in (("a/shape.obj", KNOT), ("b/shape.glsl", EXAMPLES / "drops.glsl")):
         Path(name).parent.mkdir()
         shutil.copy(source, name)
-    report = nfd.bake_batch(["a/shape.obj", "b/shape.glsl"], "out", res=8, extension="npy")
-    assert len(report.baked) + len(report.failed) == 2
-    assert (
-        len(set(report.baked.values())) == len(report.baked) == len(list(Path("out").glob("*.npy")))
-    )
+    inputs = ["a/shape.obj", "b/shape.glsl"]
+    report = nfd.bake_batch(inputs, "out", res=8, extension="npy")
+    assert (names(report.failed), list(Path("out").glob("*.npy"))) == (inputs, [])
+    report = nfd.bake_batch(inputs, "out", res=8, extension="npy", keep_extension=True)
+    assert names(report.baked.values()) == ["out/shape.glsl.npy", "out/shape.obj.npy"]

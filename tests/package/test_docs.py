@@ -17,8 +17,8 @@ PAGES = [
 # What a page takes for granted, and what must hold after it.
 AROUND = {
     "formats.md": (
-        "import json, numpy",
-        "import nearfield; assert numpy.allclose(distances, nearfield.load('a.npy').distances(), atol=1e-6)",
+        "import json, numpy, nearfield",
+        "assert numpy.allclose(distances, nearfield.load('a.npy').distances(), atol=1e-6)",
     ),
     "python.md": ("", "assert len(report.baked) == 2 and again.shape == volume.shape"),
 }

@@ -187,3 +187,24 @@ os.wait()
 """)
     assert printed.count("does not survive") == 2
     assert "freed" in printed
+
+
+def test_a_blur_after_a_fork_is_refused_only_if_it_would_hang(tmp_path):
+    (tmp_path / "blur.svg").write_text(
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 100">'
+        '<filter id="f"><feGaussianBlur stdDeviation="3"/></filter>'
+        '<circle cx="50" cy="50" r="30" filter="url(#f)"/></svg>'
+    )
+    printed = run_python(f"""
+import multiprocessing, nearfield as nf
+def area(path):
+    try:
+        return nf.load(path).info.inside > 0
+    except nf.Error as error:
+        return error
+for before in ({str(EXAMPLES / "paw.svg")!r}, "blur.svg"):
+    nf.load(before)
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        print(pool.apply_async(area, ["blur.svg"]).get(30))
+""")
+    assert printed.startswith("True\nblur.svg: librsvg cannot blur")
