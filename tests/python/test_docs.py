@@ -13,6 +13,18 @@ from PIL import Image
 
 SHELL = ("sh", "console")
 
+# Stand-ins for the clipboard, and for the reader who ends a view with Ctrl-C.
+PRELUDE = """
+clip() { cat; }
+nearfield() {
+    if [[ $1 == view && " $* " != *" -o "* ]]; then
+        BROWSER=true timeout --signal INT --kill-after 20 1 nearfield "$@" || (($? == 124))
+    else
+        command nearfield "$@"
+    fi
+}
+"""
+
 # A GLSL block is a whole formula, unless it has one of these texts. Then it goes in at the @.
 FORMULA_PARTS = {
     "i < count; i++": "uniform int count = 3; float scene(vec3 p) { float d = 1.0;\n@"
@@ -50,7 +62,7 @@ def test_commands(nearfield, tmp_path, page):
     if "Outfit.ttf" in script and not VARIABLE_FONT.exists():
         pytest.skip(f"the shared data is absent: {VARIABLE_FONT}")
     add_props(nearfield)
-    script = "clip() { cat; }\n" + re.sub(r"(?m)^\$ ", "", script)
+    script = PRELUDE + re.sub(r"(?m)^\$ ", "", script)
     env = os.environ | {"PATH": f"{nearfield.path.parent}:{os.environ['PATH']}"}
     run("bash", "-exo", "pipefail", "-c", script, cwd=tmp_path, env=env, stdin=subprocess.DEVNULL)
 
