@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from bench import figures
 from bench.figures import Case, Figure
@@ -15,7 +16,7 @@ METHOD = (
     "runs without overlap support, which is its fastest for these fonts. FreeType's is that of its "
     "faster renderer. Wrong pixels are those of a 32 px MSDF rebuilt at 16x (bilinear, median) "
     "against FreeType's unhinted raster; msdfgen's figure is the better of its two ways, on the "
-    "same glyphs. A speck is a patch of them that stays over a quarter of a texel off "
+    "same glyphs. A speck is a patch of them that stays over an eighth, or a quarter, of a texel off "
     "the outline, taken as the pixels that the raster covers in part or the border of its ink."
 )
 
@@ -78,28 +79,51 @@ def speed(glyphs: Glyphs, size: int) -> list[Figure]:
     ]
 
 
-def wrong_share(side: str, method: str, glyphs: Glyphs) -> float:
-    _, ink, wrong, *_ = drive(side, "picture", method, glyphs)
-    return wrong / ink
+class Verdict(NamedTuple):
+    """What the task `picture` prints."""
+
+    glyphs: float
+    ink: float
+    wrong: float
+    specks: float
+    near_specks: float
+    deepest: float
+
+    @property
+    def wrong_share(self) -> float:
+        return self.wrong / self.ink
+
+
+def judge(side: str, method: str, glyphs: Glyphs) -> Verdict:
+    return Verdict(*drive(side, "picture", method, glyphs)[:-1])
+
+
+def specks(distance: str, ours: float, peer: float, sampled: float) -> Figure:
+    theirs = f"msdfgen {peer:,.0f} in {sampled:,.0f} glyphs"
+    return Figure(
+        f"specks and holes over {distance} texel off", "0", not ours, f"{ours:.0f}", theirs
+    )
 
 
 def likeness(name: str) -> list[Figure]:
     glyphs, most = WHOLE_FONTS[name], MOST_WRONG.get(name)
-    count, ink, wrong, specks, deepest, _ = drive("nearfield", "picture", "msdf", glyphs)
+    whole = judge("nearfield", "msdf", glyphs)
     # msdfgen would take minutes over a whole CJK font, so both sides get a sample of that too.
-    sample = replace(glyphs, step=1 + int(count) // 7000 * 5)
-    ours = wrong_share("nearfield", "msdf", sample) if sample.step > 1 else wrong / ink
-    peer = min(wrong_share("msdfgen", method, sample) for method in ("plain", "scanline"))
-    what = f"wrong pixels, of ink ({wrong / ink:.2%} over all {count:,.0f} glyphs)"
+    sample = replace(glyphs, step=1 + int(whole.glyphs) // 7000 * 5)
+    ours = (judge("nearfield", "msdf", sample) if sample.step > 1 else whole).wrong_share
+    peers = [judge("msdfgen", method, sample) for method in ("plain", "scanline")]
+    peer, sampled = min(each.wrong_share for each in peers), peers[0].glyphs
+    what = f"wrong pixels, of ink ({whole.wrong_share:.2%} over all {whole.glyphs:,.0f} glyphs)"
     distance = drive("nearfield", "distance", "mtsdf", glyphs)[-1]
     published = (
-        [figures.at_most("the same, all glyphs", wrong / ink, most, "{:.3%}")] if most else []
+        [figures.at_most("the same, all glyphs", whole.wrong_share, most, "{:.3%}")] if most else []
     )
     return [
         Figure(what, "≤ peer", ours <= peer, f"{ours:.2%}", f"msdfgen {peer:.2%}"),
         *published,
-        figures.at_most("specks and holes", specks, 0, "{:.0f}"),
-        figures.at_most("deepest wrong pixel", deepest, 1, "{:.2f} px"),
+        specks("1/4", whole.specks, min(each.specks for each in peers), sampled),
+        specks("1/8", whole.near_specks, min(each.near_specks for each in peers), sampled),
+        figures.at_most("deepest wrong pixel", whole.deepest, 1, "{:.2f} px"),
         figures.at_most("true distance, worst error", distance, 0.05, "{:.3f} px"),
     ]
 

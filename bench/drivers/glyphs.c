@@ -26,6 +26,7 @@ static void add_verdict(tile_verdict *total, const tile_verdict *more)
     total->ink += more->ink;
     total->wrong += more->wrong;
     total->specks += more->specks;
+    total->near_specks += more->near_specks;
     total->deepest = fmax(total->deepest, more->deepest);
     total->distance_error = fmax(total->distance_error, more->distance_error);
 }
@@ -44,9 +45,11 @@ static void *work(void *data)
         self->judge(self->oracle, &tile, &verdict);
         add_verdict(&self->total, &verdict);
         if (strstr(self->job->method, "sdf") &&
-            (verdict.specks > 0 || verdict.distance_error > 0.05))
-            fprintf(stderr, "glyph %u: %zu specks, deepest %.2f, distance error %.3f\n", tile.glyph,
-                    verdict.specks, verdict.deepest, verdict.distance_error);
+            (verdict.near_specks > 0 || verdict.distance_error > 0.05))
+            fprintf(stderr,
+                    "glyph %u: %zu specks, %zu of them far; deepest %.2f, distance error %.3f\n",
+                    tile.glyph, verdict.near_specks, verdict.specks, verdict.deepest,
+                    verdict.distance_error);
     }
     free(tile.texels);
     return NULL;
@@ -115,7 +118,7 @@ int main(int argc, char **argv)
         printf("%zu %.6f %.6f\n", job.count, bench_seconds() - start,
                (double)(clock() - ticks) / CLOCKS_PER_SEC);
     else
-        printf("%zu %zu %zu %zu %.4f %.4f\n", job.count, all->ink, all->wrong, all->specks,
-               all->deepest, all->distance_error);
+        printf("%zu %zu %zu %zu %zu %.4f %.4f\n", job.count, all->ink, all->wrong, all->specks,
+               all->near_specks, all->deepest, all->distance_error);
     return 0;
 }

@@ -7,7 +7,7 @@
 //
 // Only the rules around a fault take part, so a plain letter costs little. fit_hunt_simd.c places
 // guards where they are needed, fit_solve_simd.c moves the texels, and fit_simd.c alternates the
-// two and then removes any speck that is left. Lengths and values are in texels.
+// two and then removes what fit_specks_simd.c still finds. Lengths and values are in texels.
 #ifndef NF_OUTLINE_FIT_H
 #define NF_OUTLINE_FIT_H
 
@@ -24,9 +24,11 @@ typedef struct nf_fit_rule {
 
 /// A cell's flags.
 enum {
-    NF_FIT_CHANGED = 1, ///< It is to be searched.
-    NF_FIT_ASTRAY = 2,  ///< It is wrong at the outline, however safe its corners look.
-    NF_FIT_IN_PLAY = 4, ///< It shares a texel with a fault.
+    NF_FIT_UNHUNTED = 1,  ///< It has changed since it was last hunted in.
+    NF_FIT_UNCHECKED = 2, ///< Or since it was last checked for specks.
+    NF_FIT_CHANGED = NF_FIT_UNHUNTED | NF_FIT_UNCHECKED,
+    NF_FIT_ASTRAY = 4,  ///< It is wrong at the outline, however safe its corners look.
+    NF_FIT_IN_PLAY = 8, ///< It shares a texel with a fault.
 };
 
 typedef struct nf_fit_cell {
@@ -49,9 +51,11 @@ typedef struct nf_fitting {
     nf_arena *scratch;
 } nf_fitting;
 
-/// The true distance at 4 x 4 probes in a cell.
+enum { NF_FIT_PROBES = 16 };
+
+/// The true distance at 4 x 4 probes in a cell, and its gradient.
 typedef struct nf_fit_depths {
-    float at[16];
+    float at[NF_FIT_PROBES], slope[2][NF_FIT_PROBES];
 } nf_fit_depths;
 
 /// `x` and `y` run from 0 to 1 across a cell.

@@ -3,11 +3,12 @@
 
 #define CLEAR 0.5f // A texel further from the outline is flattened to end a clash.
 #define CLASH 0.5f // How far the median may stray from the plain mix between two texels.
-#define SAFE 0.1f  // A cell in which two channels stay this far to one side needs no search.
+#define SAFE 0.04f // A cell in which two channels stay this far to one side needs no search.
 
 enum {
-    NUDGING_ROUNDS = 5, // Specks are first nudged away, which may raise others.
-    MOST_ROUNDS = 20,   // Then texels are flattened, which cannot go on for long.
+    NUDGING_ROUNDS = 8, // Specks are first nudged away, which may raise others.
+    MOST_ROUNDS = 24,   // Then texels are flattened.
+    USUAL_CELLS = 1024, // Few tiles have more that need a search.
 };
 
 typedef struct fitting {
@@ -106,15 +107,16 @@ static void settle(const fitting *work)
     }
 }
 
-/// Lists the changed cells that are worth a search in `pending`, and returns how many.
-static size_t take_changed(const fitting *work)
+/// Clears a flag. Lists the cells that had it, and are worth a search, in `pending`, and returns
+/// how many.
+static size_t take_changed(const fitting *work, unsigned flag)
 {
     const nf_fitting fit = work->fit;
     uint32_t *cells = work->pending;
     size_t count = 0, kept = 0, width = (size_t)fit.canvas->size[0];
     for (size_t y = 0, rows = (size_t)fit.canvas->size[1] - 1; y < rows; y++) {
         for (size_t i = y * fit.stride, end = i + width - 1; i < end; i += 8) {
-            for (uint64_t set = nf_fit_eight(fit.flags + i, NF_FIT_CHANGED); set; set &= set - 1) {
+            for (uint64_t set = nf_fit_eight(fit.flags + i, flag); set; set &= set - 1) {
                 cells[count] = (uint32_t)(i + (size_t)__builtin_ctzll(set) / 8);
                 count += cells[count] < end;
             }
@@ -127,7 +129,7 @@ static size_t take_changed(const fitting *work)
         quad high = quad_max(quad_max(below[0], below[1]), quad_max(above[0], above[1]));
         bool safe = quad_max(quad_median(low), -quad_median(high))[0] > SAFE;
         kept += !safe | ((fit.flags[cell] & NF_FIT_ASTRAY) != 0);
-        fit.flags[cell] &= ~NF_FIT_CHANGED;
+        fit.flags[cell] &= (uint8_t)~flag;
     }
     return kept;
 }
@@ -135,7 +137,7 @@ static size_t take_changed(const fitting *work)
 static bool improve(fitting *work, bool hunts, int sweeps)
 {
     NF_KERNEL(nf_fit_check_points)(&work->fit);
-    for (size_t i = 0, count = hunts ? take_changed(work) : 0; i < count; i++)
+    for (size_t i = 0, count = hunts ? take_changed(work, NF_FIT_UNHUNTED) : 0; i < count; i++)
         NF_KERNEL(nf_fit_hunt)(&work->fit, work->pending[i]);
     return NF_KERNEL(nf_fit_solve)(&work->fit, sweeps);
 }
@@ -151,7 +153,7 @@ static void nudge(const nf_fitting *work, const nf_fit_rule *guard)
 }
 
 /// Flattens the one texel that helps a guard most. A cell whose texels are all flat, and on their
-/// right sides, has no peak or dip within it, and so no speck.
+/// right sides, has no peak or dip within it; if it still fails the guard, it is nudged.
 static void flatten(const nf_fitting *work, const nf_fit_rule *guard)
 {
     quad *chosen = NULL, value = {0};
@@ -174,6 +176,8 @@ static void flatten(const nf_fitting *work, const nf_fit_rule *guard)
     }
     if (chosen)
         *chosen = value;
+    else
+        nudge(work, guard);
 }
 
 static void remove_specks(fitting *work)
@@ -182,7 +186,7 @@ static void remove_specks(fitting *work)
     for (int round = 0; round < MOST_ROUNDS; round++) {
         bool nudges = round < NUDGING_ROUNDS;
         fit->guards.count = 0;
-        for (size_t i = 0, count = take_changed(work); i < count; i++)
+        for (size_t i = 0, count = take_changed(work, NF_FIT_UNCHECKED); i < count; i++)
             NF_KERNEL(nf_fit_find_specks)(fit, work->pending[i], nudges);
         if (fit->guards.count == 0)
             return;
@@ -190,7 +194,7 @@ static void remove_specks(fitting *work)
         for (const nf_fit_rule *guard = guards; guard < guards + fit->guards.count; guard++) {
             if (nudges)
                 nudge(fit, guard);
-            else if (guard->side * quad_median(nf_fit_filter(fit, guard))[0] < guard->least / 2)
+            else if (guard->side * quad_median(nf_fit_filter(fit, guard))[0] < guard->least / 5)
                 flatten(fit, guard);
         }
         settle(work);
@@ -216,7 +220,8 @@ static bool begin(fitting *work, const nf_canvas *canvas, float level, nf_arena 
         return false;
     memset(fit->cells, 0, count * sizeof *fit->cells);
     fit->flags = (uint8_t *)memset(fit->flags, 0, count + 2 * margin) + margin;
-    return nf_list_reserve(&fit->depths, count / 2) && NF_KERNEL(nf_fit_add_points)(fit) &&
+    return NF_KERNEL(nf_fit_add_points)(fit) &&
+           nf_list_reserve(&fit->depths, nf_min_size(fit->point_count * 5 / 8, USUAL_CELLS)) &&
            nf_list_reserve(&fit->guards, fit->point_count);
 }
 
@@ -235,7 +240,7 @@ bool NF_KERNEL(nf_canvas_fit)(const nf_canvas *canvas, float level, nf_arena *sc
         if (!improve(&work, false, 4))
             return false;
         settle(&work);
-        if (!improve(&work, true, 13))
+        if (!improve(&work, true, 8))
             return false;
         settle(&work);
     }

@@ -7,9 +7,9 @@
 #define SPACING 0.4f // Between points.
 #define ASTRAY 0.025 // A point with a larger median is a fault.
 #define FAR_ASTRAY 0.1f
-#define FULL_VOTE 0.04f // A point with a larger median counts for less.
-#define STIFFNESS 0.01f // The weight of leaving a texel as it is.
-#define OVERSHOOT 1.7f
+#define FULL_VOTE 0.018f // A point with a larger median counts for less.
+#define STIFFNESS 0.01f  // The weight of leaving a texel as it is.
+#define OVERSHOOT 2.0f
 #define MOMENTUM 0.6f
 
 enum { MOST_POINTS = 1024 }; // On one edge, which may be far longer than the canvas.
@@ -20,16 +20,11 @@ typedef union tally {
     quad sum[2];
 } tally;
 
-/// A texel that some rule pulls on.
-typedef struct mover {
-    quad speed;
-    uint32_t texel;
-} mover;
-
 typedef struct solving {
     nf_fitting fit;
-    tally *tallies; ///< For each texel; set only for movers.
-    mover *movers;
+    tally *tallies;   ///< For each texel; set only for movers.
+    uint32_t *movers; ///< The texels that some rule pulls on.
+    quad *speeds;     ///< For each of those.
     size_t mover_count;
 } solving;
 
@@ -123,13 +118,15 @@ static bool list_movers(solving *work)
             nf_fit_eight(below, NF_FIT_IN_PLAY) | nf_fit_eight(below - 1, NF_FIT_IN_PLAY);
         for (; moves; moves &= moves - 1) {
             size_t texel = i + (size_t)__builtin_ctzll(moves) / 8;
-            work->movers[count].texel = (uint32_t)texel;
+            work->movers[count] = (uint32_t)texel;
             count += texel < texels;
         }
     }
+    if (!(work->speeds = nf_arena_take(fit->scratch, count, sizeof *work->speeds)))
+        return false;
     for (size_t i = 0; i < count; i++) {
-        work->movers[i].speed = quad_splat(0);
-        work->tallies[work->movers[i].texel] = (tally){0};
+        work->speeds[i] = quad_splat(0);
+        work->tallies[work->movers[i]] = (tally){0};
     }
     work->mover_count = count;
     return true;
@@ -160,11 +157,13 @@ static void sweep(solving work, float overshoot, float momentum)
         pull(&work, guard, missing * guard->side,
              quad_where(missing > 0, quad_splat(guard->weight)));
     }
-    for (mover *own = work.movers; own < work.movers + work.mover_count; own++) {
-        tally *pulls = &work.tallies[own->texel];
-        own->speed =
-            own->speed * momentum + overshoot * pulls->sum[0] / (pulls->sum[1] + STIFFNESS);
-        work.fit.texels[own->texel] += own->speed;
+    for (size_t i = 0; i < work.mover_count; i++) {
+        uint32_t texel = work.movers[i];
+        tally *pulls = &work.tallies[texel];
+        quad speed =
+            work.speeds[i] * momentum + overshoot * pulls->sum[0] / (pulls->sum[1] + STIFFNESS);
+        work.speeds[i] = speed;
+        work.fit.texels[texel] += speed;
         *pulls = (tally){0};
     }
 }

@@ -9,14 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    ZOOM = ORACLE_ZOOM,
-    INK = 1,
-    WRONG = 2,
-    CROSSED = 4,
-    TOUCHING = ZOOM / 4,
-    FARTHEST = 3 * ZOOM
-};
+enum { ZOOM = ORACLE_ZOOM, INK = 1, WRONG = 2, CROSSED = 4, FARTHEST = 3 * ZOOM };
 
 // In texels:
 #define FLATNESS 0.002
@@ -146,7 +139,8 @@ static void judge_patch(const picture *image, int start, int *stack, tile_verdic
             }
         }
     }
-    verdict->specks += shallowest > TOUCHING + 0.5;
+    verdict->specks += shallowest > ZOOM / 4.0 + 0.5;
+    verdict->near_specks += shallowest > ZOOM / 8.0 + 0.5;
 }
 
 void oracle_judge_picture(FT_Face face, const judged_tile *tile, tile_verdict *verdict)

@@ -22,8 +22,9 @@ typedef struct judged_tile {
 /// Adds up over the tiles that are judged. Start with zeros.
 typedef struct tile_verdict {
     size_t ink, wrong; ///< Pixels.
-    /// Patches of wrong pixels that nowhere come within a quarter of a texel of the outline.
-    size_t specks;
+    /// Patches of wrong pixels that nowhere come within a quarter of a texel of the outline, and
+    /// those, with the former, that nowhere come within an eighth.
+    size_t specks, near_specks;
     double deepest;        ///< The furthest from the outline that a wrong pixel is, in texels.
     double distance_error; ///< The worst, in texels.
 } tile_verdict;
