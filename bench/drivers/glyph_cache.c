@@ -18,7 +18,7 @@ int main(int argc, char **argv)
     uint32_t first = (uint32_t)bench_take_number(&job);
     uint32_t last = (uint32_t)bench_take_number(&job);
     stream_report report;
-    if (!font || !stream_through_cache(font, first, last, &report, &error))
+    if (!font || !stream_through_cache(font, 32, first, last, &report, &error))
         bench_fail(error.message);
     printf("%.9f %.12f %zu %zu %zu\n", report.miss_seconds, report.hit_seconds,
            report.hit_allocations, report.peak_bytes, report.unlike_atlas);

@@ -12,8 +12,8 @@ typedef struct nf_glyph_cache nf_glyph_cache;
 
 typedef struct nf_glyph_cache_options {
     nf_glyph_style style;
-    /// Bytes for the texture, the tables and the room to bake in. Default: 4 MiB. A glyph
-    /// larger or more intricate than a dense ideograph of 32 texels borrows more while it is baked.
+    /// Bytes for the texture, the tables and the room to bake in. Default: 4 MiB. Only a
+    /// glyph far wider or more intricate than a dense ideograph borrows more, while it is baked.
     size_t budget;
     int size[2]; ///< The texture's width and height, if they and not the budget are to decide.
     nf_host host;

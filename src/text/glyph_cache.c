@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    SCRATCH_BYTES = 1028 << 10, // What is kept for baking: four of an arena's chunks.
+    ARENA_HEADER = 256, // More than an arena adds to a request.
     MOST_CHANGES = 32,
     SIDE_STEP = 4, // Rows of any texel size are then aligned as OpenGL expects by default.
 };
@@ -82,9 +82,18 @@ static size_t texture_bytes(const nf_glyph_cache_info *info)
     return (size_t)info->size[0] * (size_t)info->size[1] * (size_t)info->channels;
 }
 
+/// The room to bake in, for a dense ideograph or a tile that is an em and a quarter across. A fit's
+/// rules grow with the tile's side, and the rest of it with the area.
+static size_t baking_bytes(const nf_glyph_cache *cache)
+{
+    size_t side =
+        (size_t)nf_min(1.25 * cache->style.size + cache->style.range + 2, NF_BLOCK_SIDE_2D);
+    return (600 << 10) + side * (cache->info.channels > 1 ? (6 << 10) + 112 * side : 16 * side);
+}
+
 static size_t all_bytes(const nf_glyph_cache *cache)
 {
-    return sizeof *cache + cache->font_count * sizeof(const nf_font *) + SCRATCH_BYTES +
+    return sizeof *cache + cache->font_count * sizeof(const nf_font *) + baking_bytes(cache) +
            cache->capacity * (sizeof(nf_shelf_span) + sizeof(entry) + sizeof(uint32_t)) +
            texture_bytes(&cache->info);
 }
@@ -124,6 +133,11 @@ static bool allocate_tables(nf_glyph_cache *cache, nf_error *error)
         !(cache->buckets = nf_allocate(from, count, sizeof *cache->buckets, error)) ||
         !(cache->texels = nf_allocate(from, texture_bytes(&cache->info), 1, error)))
         return false;
+    // As one chunk, so that none of it is lost between several.
+    cache->scratch.error = error;
+    if (!nf_arena_take(&cache->scratch, baking_bytes(cache) - ARENA_HEADER, 1))
+        return false;
+    nf_arena_reset(&cache->scratch, baking_bytes(cache));
     memset(cache->entries, 0, count * sizeof *cache->entries);
     memset(cache->buckets, 0, count * sizeof *cache->buckets);
     cache->info.texels = memset(cache->texels, 0, texture_bytes(&cache->info));
@@ -289,7 +303,7 @@ bool nf_glyph_cache_get(nf_glyph_cache *cache, const nf_font *font, uint32_t gly
     } else {
         cache->scratch.error = error;
         slot = bake(cache, font, glyph, error);
-        nf_arena_reset(&cache->scratch, SCRATCH_BYTES);
+        nf_arena_reset(&cache->scratch, baking_bytes(cache));
     }
     if (slot)
         *quad = quad_of(cache, slot);

@@ -115,8 +115,9 @@ static bool stream(streaming *work, const nf_atlas *atlas, nf_error *error)
     bool done = work->pages && work->uploaded;
     for (int i = 0; done && i < work->atlas->page_count; i++)
         done = nf_atlas_page(atlas, i, work->pages + page_bytes * (size_t)i, NULL, error);
-    for (size_t i = 0; done && i < count; i += FRAME)
-        done = draw_frame(work, table->glyphs + i, count - i < FRAME ? count - i : FRAME, error);
+    size_t frame = work->atlas->size > 32 ? FRAME / 10 : FRAME;
+    for (size_t i = 0; done && i < count; i += frame)
+        done = draw_frame(work, table->glyphs + i, count - i < frame ? count - i : frame, error);
     work->report->evictions = info->evictions;
     work->report->peak_bytes = work->memory.peak;
     free(work->pages);
@@ -124,16 +125,19 @@ static bool stream(streaming *work, const nf_atlas *atlas, nf_error *error)
     return done;
 }
 
-bool stream_through_cache(const nf_font *font, uint32_t first, uint32_t last, stream_report *report,
-                          nf_error *error)
+bool stream_through_cache(const nf_font *font, double size, uint32_t first, uint32_t last,
+                          stream_report *report, nf_error *error)
 {
     nf_charset *set = nf_charset_create(NULL, error);
     nf_atlas_variant variant = {&(nf_atlas_source){.font = font}, 1, .characters = set};
+    nf_atlas_options offline = nf_atlas_defaults(NF_ATLAS_PLAIN);
+    offline.size = size;
     nf_atlas *atlas = set && nf_charset_add_range(set, first, last, error)
-                          ? nf_atlas_create(&variant, 1, NULL, error)
+                          ? nf_atlas_create(&variant, 1, &offline, error)
                           : NULL;
     streaming work = {font, atlas ? nf_atlas_describe(atlas) : NULL, .report = report};
     nf_glyph_cache_options options = nf_glyph_cache_defaults();
+    options.style.size = size;
     options.host.allocator = (nf_allocator){allocate, release, &work.memory};
     work.cache = atlas ? nf_glyph_cache_create(&font, 1, &options, error) : NULL;
     bool done = work.cache && stream(&work, atlas, error);

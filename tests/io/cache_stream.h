@@ -13,8 +13,8 @@ typedef struct stream_report {
     double miss_seconds, hit_seconds; ///< For one.
 } stream_report;
 
-/// Each frame asks twice for the next hundred code points.
-bool stream_through_cache(const nf_font *font, uint32_t first, uint32_t last, stream_report *report,
-                          nf_error *error);
+/// Each frame asks twice for the next hundred code points or, above a size of 32, ten.
+bool stream_through_cache(const nf_font *font, double size, uint32_t first, uint32_t last,
+                          stream_report *report, nf_error *error);
 
 #endif

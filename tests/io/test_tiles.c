@@ -41,10 +41,10 @@ static void assert_likeness(const char *path, double weight, uint32_t first, uin
         judge_glyph(cache, quad, face, nf_font_glyph(font, code), &verdict);
     }
     double wrong = (double)verdict.wrong / (double)verdict.ink;
-    if (!(wrong <= most_wrong) || verdict.specks > 0 || verdict.deepest > 0.71 ||
+    if (!(wrong <= most_wrong) || verdict.near_specks > 0 || verdict.deepest > 0.71 ||
         verdict.distance_error > 0.05)
-        fail_msg("%s: %.4f wrong, %zu specks, distances off by %.3f", path, wrong, verdict.specks,
-                 verdict.distance_error);
+        fail_msg("%s: %.4f wrong, %zu specks, distances off by %.3f", path, wrong,
+                 verdict.near_specks, verdict.distance_error);
     nf_glyph_cache_free(cache);
     oracle_close(face);
     nf_font_free(font);
@@ -59,8 +59,8 @@ static void latin_keeps_its_shape(void **state)
 static void ideographs_keep_their_shape(void **state)
 {
     (void)state;
-    assert_likeness(SANS_CJK, 0, 0x4E00, 0x9FFF, 400, 0.006);
-    assert_likeness(SERIF_CJK, 0, 0x4E00, 0x9FFF, 400, 0.025);
+    assert_likeness(SANS_CJK, 0, 0x4E00, 0x9FFF, 100, 0.0046);
+    assert_likeness(SERIF_CJK, 0, 0x4E00, 0x9FFF, 200, 0.018);
 }
 
 static void overlaps_leave_no_trace(void **state)
@@ -75,7 +75,7 @@ static void a_cache_keeps_to_its_budget_and_draws_as_an_atlas(void **state)
     (void)state;
     nf_font *font = open_font(SANS_CJK, 0);
     stream_report report;
-    assert_true(stream_through_cache(font, 0x9A00, 0x9EFF, &report, NULL));
+    assert_true(stream_through_cache(font, 32, 0x9A00, 0x9EFF, &report, NULL));
     assert_int_equal(report.glyphs, 0x500);
     assert_true(report.evictions > 0);
     assert_int_equal(report.unlike_atlas, 0);
@@ -86,6 +86,21 @@ static void a_cache_keeps_to_its_budget_and_draws_as_an_atlas(void **state)
     nf_font_free(font);
 }
 
+static void a_cache_of_large_glyphs_keeps_to_its_budget(void **state)
+{
+    (void)state;
+    nf_font *font = open_font(SERIF_CJK, 0);
+    for (int size = 48; size <= 144; size += 32) {
+        stream_report report;
+        assert_true(stream_through_cache(font, size, 0x9F60, 0x9F9F, &report, NULL));
+        assert_int_equal(report.unlike_atlas, 0);
+#ifndef __SANITIZE_ADDRESS__
+        assert_in_range(report.peak_bytes, 3 << 20, 4 << 20);
+#endif
+    }
+    nf_font_free(font);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -93,6 +108,7 @@ int main(void)
         cmocka_unit_test(ideographs_keep_their_shape),
         cmocka_unit_test(overlaps_leave_no_trace),
         cmocka_unit_test(a_cache_keeps_to_its_budget_and_draws_as_an_atlas),
+        cmocka_unit_test(a_cache_of_large_glyphs_keeps_to_its_budget),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
