@@ -10,16 +10,19 @@
 #include <limits.h>
 
 typedef struct drawing {
-    nf_glyph_pen *pen;
+    nf_glyph_pen *pen; ///< NULL: steps are only counted.
     double unit;
+    size_t steps;
 } drawing;
 
-static void add_step(const drawing *to, nf_verb verb, const float points[6])
+static void add_step(drawing *to, nf_verb verb, const float points[6])
 {
     double scaled[6];
     for (int i = 0; i < 6; i++)
         scaled[i] = points[i] * to->unit;
-    nf_glyph_pen_add(to->pen, verb, scaled);
+    to->steps++;
+    if (to->pen)
+        nf_glyph_pen_add(to->pen, verb, scaled);
 }
 
 static void move_to(hb_draw_funcs_t *functions, void *to, hb_draw_state_t *state, float x, float y,
@@ -54,15 +57,38 @@ static bool draw(void *user, uint32_t glyph, nf_glyph_pen *pen, nf_error *error)
 {
     (void)error;
     const nf_font_file *file = user;
-    file->library.NF_HARFBUZZ_DRAW(file->font, glyph, file->drawing, &(drawing){pen, file->unit});
+    file->library.NF_HARFBUZZ_DRAW(file->font, glyph, file->drawing,
+                                   &(drawing){pen, file->unit, 0});
     return true;
 }
 
+static bool has_outline(const nf_font_file *file, uint32_t glyph)
+{
+    drawing counted = {0};
+    file->library.NF_HARFBUZZ_DRAW(file->font, glyph, file->drawing, &counted);
+    return counted.steps > 0;
+}
+
+/// Spaces, joiners, variation selectors and the like.
+static bool may_be_blank(const nf_harfbuzz *hb, uint32_t code_point)
+{
+    hb_unicode_general_category_t kind =
+        hb->hb_unicode_general_category(hb->hb_unicode_funcs_get_default(), code_point);
+    return kind == HB_UNICODE_GENERAL_CATEGORY_CONTROL ||
+           kind == HB_UNICODE_GENERAL_CATEGORY_FORMAT ||
+           kind == HB_UNICODE_GENERAL_CATEGORY_NON_SPACING_MARK ||
+           kind >= HB_UNICODE_GENERAL_CATEGORY_LINE_SEPARATOR;
+}
+
+/// A glyph that is only a picture would come out blank, so it is left to another font.
 static uint32_t find_glyph(void *user, uint32_t code_point)
 {
     const nf_font_file *file = user;
     hb_codepoint_t glyph;
-    return file->library.hb_font_get_nominal_glyph(file->font, code_point, &glyph) ? glyph : 0;
+    bool found = file->library.hb_font_get_nominal_glyph(file->font, code_point, &glyph) &&
+                 (!file->has_pictures || may_be_blank(&file->library, code_point) ||
+                  has_outline(file, glyph));
+    return found ? glyph : 0;
 }
 
 static double advance(void *user, uint32_t glyph)
@@ -114,7 +140,12 @@ static bool read_face(nf_font_file *file, const void *bytes, size_t size, nf_fon
     hb->hb_draw_funcs_set_line_to_func(file->drawing, line_to, NULL, NULL);
     hb->hb_draw_funcs_set_quadratic_to_func(file->drawing, quadratic_to, NULL, NULL);
     hb->hb_draw_funcs_set_cubic_to_func(file->drawing, cubic_to, NULL, NULL);
-    return true;
+    file->has_pictures = sfnt.has_bitmaps || sfnt.has_colors;
+    // A bitmap font often has one outline, for glyph 0, which stands for missing characters.
+    for (uint32_t glyph = 1; sfnt.has_bitmaps && glyph < info->glyph_count; glyph++)
+        if (has_outline(file, glyph))
+            return true;
+    return !sfnt.has_bitmaps || nf_sfnt_fail_as_bitmaps(error);
 }
 
 bool nf_harfbuzz_open(nf_harfbuzz *library, nf_error *error)

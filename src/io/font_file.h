@@ -78,6 +78,7 @@ typedef struct nf_font_file {
     hb_font_t *font; ///< Immutable, with its axes set. Its scale is the font's units.
     double unit;     ///< In ems.
     hb_draw_funcs_t *drawing;
+    bool has_pictures; ///< A glyph with no outline may yet be a bitmap or in colour.
     nf_font_axis *axes;
     void *unpacked; ///< The font inside a WOFF or WOFF2.
     nf_allocator allocator;

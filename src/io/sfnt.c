@@ -52,7 +52,7 @@ static bool fail_as_damaged(nf_error *error)
     return NF_FAIL(error, NF_ERROR_INPUT, "the font is damaged; copy or export it again");
 }
 
-static bool fail_as_bitmaps(nf_error *error)
+bool nf_sfnt_fail_as_bitmaps(nf_error *error)
 {
     return NF_FAIL(error, NF_ERROR_INPUT,
                    "the font holds only bitmaps, and a distance field needs outlines; use a "
@@ -70,7 +70,7 @@ static bool check_face(const nf_sfnt *sfnt, int face, nf_error *error)
                    face, sfnt->face_count - 1);
 }
 
-static bool check_tables(const nf_sfnt *sfnt, uint64_t start, nf_error *error)
+static bool check_tables(nf_sfnt *sfnt, uint64_t start, nf_error *error)
 {
     if (!holds(sfnt, start + HEADER_BYTES, error))
         return false;
@@ -78,7 +78,7 @@ static bool check_tables(const nf_sfnt *sfnt, uint64_t start, nf_error *error)
     if (!holds(sfnt, end, error))
         return false;
     uint64_t needed = 0;
-    bool has_outlines = false, has_bitmaps = false;
+    bool has_outlines = false;
     for (uint64_t record = start + HEADER_BYTES; record < end; record += RECORD_BYTES) {
         uint64_t length = read_number(sfnt, record + 12, 4);
         uint64_t table_end = read_number(sfnt, record + 8, 4) + length;
@@ -87,12 +87,13 @@ static bool check_tables(const nf_sfnt *sfnt, uint64_t start, nf_error *error)
         needed = table_end > needed ? table_end : needed;
         // Tools that write bitmap fonts leave a few bytes of `glyf`, too few for a triangle.
         has_outlines |= HAS_TAG(sfnt, record, "glyfCFF CFF2") && length > 16;
-        has_bitmaps |= HAS_TAG(sfnt, record, "EBDTbdatCBDTsbix");
+        sfnt->has_bitmaps |= HAS_TAG(sfnt, record, "EBDTbdatCBDTsbix");
+        sfnt->has_colors |= HAS_TAG(sfnt, record, "COLRSVG ");
     }
     if (!holds(sfnt, needed, error))
         return false;
-    if (!has_outlines && has_bitmaps)
-        return fail_as_bitmaps(error);
+    if (!has_outlines && sfnt->has_bitmaps)
+        return nf_sfnt_fail_as_bitmaps(error);
     return has_outlines || NF_FAIL(error, NF_ERROR_INPUT, "the font holds no outlines; " KINDS);
 }
 
@@ -122,7 +123,7 @@ static bool unpack(nf_sfnt *sfnt, const freetype *library, FT_Library session, i
         return is_woff ? fail_as_damaged(error)
                        : NF_FAIL(error, NF_ERROR_INPUT, "this is not a font; " KINDS);
     if (!FT_IS_SCALABLE(opened) && FT_HAS_FIXED_SIZES(opened))
-        return fail_as_bitmaps(error);
+        return nf_sfnt_fail_as_bitmaps(error);
     if (!is_woff)
         return NF_FAIL(error, NF_ERROR_INPUT,
                        "this is an older kind of font, such as Type 1; " KINDS);

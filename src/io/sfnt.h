@@ -11,10 +11,13 @@ typedef struct nf_sfnt {
     int index;      ///< Of the face among these bytes.
     int face_count; ///< In the file.
     void *unpacked; ///< Holds the bytes, unless they are the file's own. Release it, always.
+    bool has_bitmaps, has_colors; ///< Beside its outlines. Colours are layers or SVG.
 } nf_sfnt;
 
 /// Fails, saying why, unless the face is all there and has outlines.
 bool nf_sfnt_find(nf_sfnt *sfnt, const void *bytes, size_t size, int face,
                   const nf_allocator *allocator, nf_error *error);
+
+bool nf_sfnt_fail_as_bitmaps(nf_error *error);
 
 #endif

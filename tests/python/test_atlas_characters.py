@@ -3,7 +3,9 @@
 import json
 
 import pytest
-from atlas_support import DEJAVU, make
+from atlas_support import DEJAVU, box_font, make
+from fontTools.ttLib.tables._g_l_y_f import Glyph
+from fontTools.ttLib.tables.DefaultTable import DefaultTable
 
 
 def characters(nearfield, *options):
@@ -90,3 +92,23 @@ def test_escapes_in_a_games_files(nearfield, tmp_path):
     (tmp_path / "c.yaml").write_text(r"\u00fc \U0001F600 \xF1 \u{3b2} \U03B3abcd")
     atlas = make(nearfield, "--text", "b.xml", "c.yaml", DEJAVU)
     assert {each for each in atlas.text if not each.isascii()} == set("éα\xa0ü😀ñβγ")
+
+
+def test_a_glyph_that_is_only_in_colour_is_missing(nearfield, tmp_path):
+    builder = box_font("AB ")
+    builder.font["glyf"]["A"] = builder.font["glyf"][" "] = Glyph()
+    builder.setupCOLR({"A": [("B", 0)]})
+    builder.setupCPAL([[(1, 0, 0, 1)]])
+    builder.save(tmp_path / "colour.ttf")
+    report = nearfield.report("atlas", "colour.ttf", "--chars", "A B", "-o", "a.png")
+    assert (report["glyphs"], report["missing"]) == (2, [ord("A")])
+    make(nearfield, "colour.ttf", DEJAVU, "--chars", "A B").assert_draws("A", DEJAVU)
+
+
+def test_a_bitmap_font_with_one_outline_is_refused(nearfield, tmp_path):
+    builder = box_font("A")
+    builder.font["glyf"]["A"] = Glyph()
+    builder.font["EBDT"] = DefaultTable("EBDT")
+    builder.font["EBDT"].data = bytes([0, 2, 0, 0])
+    builder.save(tmp_path / "pixels.ttf")
+    assert "only bitmaps" in nearfield.fails("atlas", "pixels.ttf", "-o", "a.png", status=1)
