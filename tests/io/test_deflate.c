@@ -73,10 +73,29 @@ static void codes_that_would_be_too_long(void **state)
     assert_round_trip(bytes, size);
 }
 
+/// Bytes of every skew, from noise to nearly all one, among runs of every kind.
+static void skewed_mixtures(void **state)
+{
+    (void)state;
+    static uint8_t bytes[MOST];
+    uint64_t seed = 1;
+    for (unsigned trial = 0; trial < 600; trial++) {
+        size_t size = 1 + (seed >> 33) % (MOST >> trial % 13);
+        for (size_t i = 0; i < size;) {
+            seed = seed * 6364136223846793005u + 1442695040888963407u;
+            unsigned rarity = (unsigned)__builtin_clzll(seed | 1), spread = 1u << trial % 9;
+            size_t run = trial % 5 && (seed >> 20) % (1u << trial % 7) == 0 ? (seed >> 8) % 300 : 0;
+            for (size_t end = i + run + 1; i < end && i < size; i++)
+                bytes[i] = (uint8_t)(rarity * spread + (seed >> 28) % spread);
+        }
+        assert_round_trip(bytes, size);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(runs_of_every_length),
-                                       cmocka_unit_test(noise),
+                                       cmocka_unit_test(noise), cmocka_unit_test(skewed_mixtures),
                                        cmocka_unit_test(codes_that_would_be_too_long)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
