@@ -68,6 +68,16 @@ typedef enum nf_page_shape {
     NF_PAGE_FIXED, ///< It does not.
 } nf_page_shape;
 
+/// Tiles of one size, in rows from the top left, in the order of their codes. Blank glyphs get
+/// none.
+typedef struct nf_atlas_grid {
+    bool is_uniform; ///< The others count only with this.
+    int columns;     ///< 0: as many as suit the page.
+    int cell[2];     ///< A tile's width and height, with the spacing. 0: the least that holds all.
+    nf_page_shape cell_shape; ///< For a cell that is not given. NF_PAGE_TIGHT leaves it as it is.
+    bool fixed_origin[2];     ///< The pen has the same x, or y, in each tile. Else it is centred.
+} nf_atlas_grid;
+
 typedef struct nf_atlas_options {
     nf_atlas_type type; ///< Default: NF_ATLAS_MSDF.
     nf_atlas_format format;
@@ -83,6 +93,7 @@ typedef struct nf_atlas_options {
     nf_page_shape shape;
     bool one_page; ///< Fail if the tiles need more.
     bool grows;    ///< Keep to the one page that `size` needs, and raise the size until it is full.
+    nf_atlas_grid grid;
     nf_host host;
 } nf_atlas_options;
 
@@ -133,6 +144,13 @@ typedef struct nf_atlas_table {
     size_t missing_count;
 } nf_atlas_table;
 
+/// All zeros but for a uniform grid.
+typedef struct nf_atlas_grid_info {
+    int cell[2];
+    int columns, rows; ///< Of the first page.
+    double corner[2];  ///< Every glyph's, along an axis whose origin is fixed.
+} nf_atlas_grid_info;
+
 typedef struct nf_atlas_info {
     nf_atlas_type type;
     double size, range; ///< In texels.
@@ -142,6 +160,7 @@ typedef struct nf_atlas_info {
     const nf_atlas_table *tables;
     size_t table_count;
     double load_seconds; ///< Spent on opening files.
+    nf_atlas_grid_info grid;
 } nf_atlas_info;
 
 /// Owned by the atlas.

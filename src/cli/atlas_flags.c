@@ -19,7 +19,7 @@ typedef struct generator {
     atlas_plan plan;
     request general;
     double size, least_size, padding[2], em_padding[2]; ///< Paddings are inner, then outer.
-    bool has_dimensions;
+    bool has_dimensions, has_shape;
     const char *format;
 } generator;
 
@@ -111,6 +111,7 @@ static bool read_shape(generator *self, const flag *row, argument given)
     options->shape = (nf_page_shape)row->detail;
     options->page_size[0] = options->page_size[1] = NF_MAX_PAGE_SIDE;
     self->has_dimensions = false;
+    self->has_shape = true;
     return true;
 }
 
@@ -120,9 +121,34 @@ static bool read_dimension(generator *self, const flag *row, argument given)
     (void)row;
     int *sides = self->plan.options.page_size;
     self->plan.options.shape = NF_PAGE_FIXED;
-    self->has_dimensions = true;
+    self->has_dimensions = self->has_shape = true;
     sides[0] = sides[1];
     return read_whole(given, 1, NF_MAX_PAGE_SIDE, &sides[1]);
+}
+
+enum { GRID, COLUMNS, CELL, CELL_SHAPE, FIXED_ORIGIN };
+
+/// Each of these flags asks for a grid. A cell's width and height come in turn.
+static bool read_grid(generator *self, const flag *row, argument given)
+{
+    nf_atlas_grid *grid = &self->plan.options.grid;
+    grid->is_uniform = true;
+    if (row->detail == GRID)
+        return true;
+    if (row->detail == COLUMNS)
+        return read_whole(given, 1, NF_MAX_PAGE_SIDE, &grid->columns);
+    if (row->detail == CELL) {
+        grid->cell[0] = grid->cell[1];
+        return read_whole(given, 1, NF_MAX_PAGE_SIDE, &grid->cell[1]);
+    }
+    int index;
+    if (!read_choice(given, &index))
+        return false;
+    if (row->detail == CELL_SHAPE)
+        grid->cell_shape = (nf_page_shape)index;
+    for (int axis = 0; row->detail == FIXED_ORIGIN && axis < 2; axis++)
+        grid->fixed_origin[axis] = index >> axis & 1;
+    return true;
 }
 
 static bool read_threads(generator *self, const flag *row, argument given)
@@ -166,6 +192,11 @@ static const flag flags[] = {
     {"-square", NULL, read_shape, NF_PAGE_SQUARE},
     {"-square2", NULL, read_shape, NF_PAGE_SQUARE_2},
     {"-square4", NULL, read_shape, NF_PAGE_SQUARE_4},
+    {"-uniformgrid", NULL, read_grid, GRID},
+    {"-uniformcols", "N", read_grid, COLUMNS},
+    {"-uniformcell", "W H", read_grid, CELL},
+    {"-uniformcellconstraint", "none|square|square2|square4|pots|potr", read_grid, CELL_SHAPE},
+    {"-uniformorigin", "off|horizontal|vertical|on", read_grid, FIXED_ORIGIN},
     {"-pxalign", "off|vertical|baseline|horizontal|on", read_one_of, ALIGN},
     {"-pxpadding", "N", read_number, PADDING},
     {"-empadding", "N", read_number, EM_PADDING},
@@ -229,7 +260,7 @@ static bool read_flags(generator *self, char *const *words)
                           *words);
         words++;
         option named = {.name = row->name, .value = row->value};
-        for (int values = row->read == read_dimension ? 2 : 1; values > 0; values--) {
+        for (int values = row->value && strchr(row->value, ' ') ? 2 : 1; values > 0; values--) {
             if (row->value && !*words)
                 return REFUSE("%s needs a value: %s %s", row->name, row->name, row->value);
             argument given = {&named, row->value ? *words++ : NULL};
@@ -263,7 +294,9 @@ static bool settle_options(generator *self)
         return REFUSE("%s: -format %s needs a name that ends in .%s", files->image, self->format,
                       self->format);
     options->grows = self->size == 0;
-    if (self->size > 0 || self->least_size > 0 || self->has_dimensions)
+    if (options->grid.is_uniform && !self->has_shape)
+        options->shape = NF_PAGE_TIGHT;
+    if (self->size > 0 || self->least_size > 0 || self->has_dimensions || options->grid.cell[0] > 0)
         options->size = self->size > 0 ? self->size : self->least_size > 1 ? self->least_size : 1;
     if (options->grows && self->em_padding[0] + self->em_padding[1] > 0)
         return REFUSE("padding in ems needs a fixed -size here; add one, or use -pxpadding");
@@ -338,6 +371,7 @@ exit_status run_as_generator(char *const *words)
     nf_atlas_options *options = &self.plan.options;
     options->range = 2;
     options->one_page = true;
+    options->grid.fixed_origin[1] = true;
     options->shape = NF_PAGE_SQUARE_4;
     options->page_size[0] = options->page_size[1] = NF_MAX_PAGE_SIDE;
     if (!read_flags(&self, words + (strcmp(words[0], atlas_command.name) == 0)))

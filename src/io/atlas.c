@@ -124,7 +124,8 @@ nf_atlas *nf_atlas_create(const nf_atlas_variant *variants, size_t count,
     if (!atlas)
         return NULL;
     chosen.host = (nf_host){0};
-    chosen.whole_offsets = chosen.whole_offsets || nf_atlas_is_bmfont(chosen.format);
+    chosen.whole_offsets = chosen.whole_offsets || nf_atlas_is_bmfont(chosen.format) ||
+                           (chosen.grid.is_uniform && chosen.grid.fixed_origin[0]);
     // Those readers draw whole tiles, whose borders would be filtered with their neighbours'.
     chosen.spacing = nf_max_int(chosen.spacing, chosen.format != NF_ATLAS_PLAIN);
     nf_error cause;

@@ -153,6 +153,26 @@ static void add_table(nf_layout_file *file, const nf_atlas_table *table)
     nf_buffer_add_text(text, "]");
 }
 
+/// An origin is the pen's place, in ems from the corner at which a quad's bounds are least.
+static void add_grid(nf_layout_file *file)
+{
+    const nf_atlas *atlas = file->atlas;
+    const nf_atlas_grid_info *grid = &atlas->info.grid;
+    nf_buffer *text = &file->text;
+    nf_add_number(text, ",\"grid\":{\"cellWidth\":", grid->cell[0]);
+    nf_add_number(text, ",\"cellHeight\":", grid->cell[1]);
+    nf_add_number(text, ",\"columns\":", grid->columns);
+    nf_add_number(text, ",\"rows\":", grid->rows);
+    nf_atlas_glyph any = {
+        .size = {grid->cell[0] - atlas->options.spacing, grid->cell[1] - atlas->options.spacing},
+        .corner = {grid->corner[0], grid->corner[1]}};
+    for (int axis = 0; axis < 2; axis++)
+        if (atlas->options.grid.fixed_origin[axis])
+            nf_add_number(
+                text, axis ? ",\"originY\":" : ",\"originX\":", -bounds_of(file, &any).plane[axis]);
+    nf_buffer_add_text(text, "}");
+}
+
 static void add_description(nf_layout_file *file)
 {
     const nf_atlas_info *info = &file->atlas->info;
@@ -166,6 +186,8 @@ static void add_description(nf_layout_file *file)
     nf_add_number(text, ",\"width\":", info->page.width);
     nf_add_number(text, ",\"height\":", info->page.height);
     nf_add_json_string(text, ",\"yOrigin\":", file->y_down ? "top" : "bottom");
+    if (file->atlas->options.grid.is_uniform)
+        add_grid(file);
     nf_atlas_format format = file->atlas->options.format;
     nf_path path;
     if (file->image)

@@ -47,6 +47,12 @@ void nf_atlas_set_size(nf_atlas *atlas, double size);
 bool nf_atlas_size_tile(const nf_atlas *atlas, const nf_atlas_cell *cell, nf_tile *tile,
                         nf_error *error);
 
+/// Sets a uniform grid's cell and corner, from the glyphs' own tiles. Fails if those do not fit.
+bool nf_atlas_choose_cell(nf_atlas *atlas, nf_error *error);
+
+/// Widens a tile, which is not blank, to that cell.
+void nf_atlas_widen_tile(const nf_atlas *atlas, nf_tile *tile);
+
 static inline bool nf_atlas_is_mask(nf_atlas_type type)
 {
     return type == NF_ATLAS_SOFT_MASK || type == NF_ATLAS_HARD_MASK;

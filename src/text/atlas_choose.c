@@ -47,7 +47,8 @@ static const char *format_problem(const nf_atlas_options *options, size_t varian
 bool nf_atlas_check(const nf_atlas_options *options, size_t variant_count, nf_error *error)
 {
     if (!nf_atlas_type_name(options->type) || (unsigned)options->format > NF_ATLAS_UNITY ||
-        (unsigned)options->shape > NF_PAGE_FIXED)
+        (unsigned)options->shape > NF_PAGE_FIXED ||
+        (unsigned)options->grid.cell_shape > NF_PAGE_FIXED)
         return NF_FAIL(error, NF_ERROR_ARGUMENT, "the type, format or shape is not a known one");
     nf_glyph_style style = {.size = options->size, .range = options->range};
     style.range *= options->range_in_ems ? options->size : 1;
@@ -60,6 +61,11 @@ bool nf_atlas_check(const nf_atlas_options *options, size_t variant_count, nf_er
     if (!(options->padding >= 0 && options->padding <= NF_MAX_PAGE_SIDE) || options->spacing < 0 ||
         options->spacing > NF_MAX_PAGE_SIDE)
         return NF_FAIL(error, NF_ERROR_ARGUMENT, "padding and spacing must be from 0 to %d texels",
+                       NF_MAX_PAGE_SIDE);
+    const nf_atlas_grid *grid = &options->grid;
+    if ((unsigned)grid->columns > NF_MAX_PAGE_SIDE || (unsigned)grid->cell[0] > NF_MAX_PAGE_SIDE ||
+        (unsigned)grid->cell[1] > NF_MAX_PAGE_SIDE)
+        return NF_FAIL(error, NF_ERROR_ARGUMENT, "a grid's columns and cell must be from 0 to %d",
                        NF_MAX_PAGE_SIDE);
     const char *problem = format_problem(options, variant_count);
     return !problem || NF_FAIL(error, NF_ERROR_ARGUMENT, "%s", problem);

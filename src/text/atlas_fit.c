@@ -15,16 +15,16 @@ typedef struct fitting {
     bool failed; ///< Memory ran out.
 } fitting;
 
-/// Sizes every tile for this many texels to the em.
-static bool size_tiles(fitting *self, double size, nf_error *error)
+static bool note_tiles(fitting *self, bool widened, nf_error *error)
 {
     nf_atlas *atlas = self->atlas;
-    nf_atlas_set_size(atlas, size);
     self->area = self->largest[0] = self->largest[1] = 0;
     for (size_t i = 0; i < atlas->count; i++) {
         nf_tile tile = {0};
         if (!atlas->cells[i].is_blank && !nf_atlas_size_tile(atlas, &atlas->cells[i], &tile, error))
             return false;
+        if (widened && !atlas->cells[i].is_blank)
+            nf_atlas_widen_tile(atlas, &tile);
         for (int axis = 0; axis < 2; axis++) {
             int side = atlas->glyphs[i].size[axis] = tile.size[axis];
             atlas->glyphs[i].corner[axis] = tile.corner[axis];
@@ -36,6 +36,27 @@ static bool size_tiles(fitting *self, double size, nf_error *error)
     return true;
 }
 
+/// Sizes every tile for this many texels to the em.
+static bool size_tiles(fitting *self, double size, nf_error *error)
+{
+    nf_atlas_set_size(self->atlas, size);
+    return note_tiles(self, false, error) &&
+           (!self->atlas->options.grid.is_uniform ||
+            (nf_atlas_choose_cell(self->atlas, error) && note_tiles(self, true, error)));
+}
+
+/// Counts the columns that a page has, and the rows that those take.
+static void divide_grid(const fitting *self, int width, int height)
+{
+    const nf_atlas_options *options = &self->atlas->options;
+    nf_atlas_grid_info *grid = &self->atlas->info.grid;
+    grid->columns = options->grid.columns > 0
+                        ? options->grid.columns
+                        : nf_max_int((width + options->spacing) / grid->cell[0], 1);
+    double rows = ceil(self->area / grid->cell[0] / grid->cell[1] / grid->columns);
+    grid->rows = nf_min_int((int)nf_max(rows, 1), (height + options->spacing) / grid->cell[1]);
+}
+
 /// Packs onto pages of this size, which become the fitting's. Returns how many, or 0.
 static int pack(fitting *self, int width, int height, int most_pages)
 {
@@ -43,6 +64,11 @@ static int pack(fitting *self, int width, int height, int most_pages)
     int room[2] = {width + atlas->options.spacing, height + atlas->options.spacing};
     self->page[0] = width;
     self->page[1] = height;
+    if (atlas->options.grid.is_uniform) {
+        divide_grid(self, width, height);
+        int taken = atlas->info.grid.columns * atlas->info.grid.cell[0];
+        room[0] = taken <= room[0] ? taken : 0;
+    }
     if (self->failed || width < self->largest[0] || height < self->largest[1] ||
         self->area > (double)room[0] * room[1] * most_pages)
         return 0;
@@ -66,6 +92,16 @@ static bool fit_tight(fitting *self, const int most[2])
         height = nf_max_int(height, self->items[i].at[1] + self->atlas->glyphs[i].size[1]);
     self->page[1] = nf_min_int(round_up(height, 4), most[1]);
     return true;
+}
+
+/// The page is the cells and no more.
+static bool fit_grid(fitting *self, const int most[2])
+{
+    const nf_atlas_grid_info *grid = &self->atlas->info.grid;
+    int width = round_up((int)nf_min(sqrt(self->area), most[0]), grid->cell[0]);
+    divide_grid(self, nf_min_int(width, most[0]), most[1]);
+    return pack(self, nf_min_int(grid->columns * grid->cell[0], most[0]),
+                nf_min_int(grid->rows * grid->cell[1], most[1]), 1);
 }
 
 static bool fit_square(fitting *self, const int most[2], int step)
@@ -94,7 +130,7 @@ static bool fit_one_page(fitting *self)
     const int *most = self->atlas->options.page_size;
     nf_page_shape shape = self->atlas->options.shape;
     if (shape == NF_PAGE_TIGHT)
-        return fit_tight(self, most);
+        return self->atlas->options.grid.is_uniform ? fit_grid(self, most) : fit_tight(self, most);
     if (shape == NF_PAGE_POWER_SQUARE || shape == NF_PAGE_POWER_RECTANGLE)
         return fit_power(self, most, shape == NF_PAGE_POWER_SQUARE);
     if (shape == NF_PAGE_FIXED)

@@ -137,8 +137,8 @@ bool nf_atlas_measure(nf_atlas *atlas, const nf_host *host)
     atlas->info.page.channels = page_channels(&atlas->options);
     nf_atlas_set_size(atlas, atlas->options.size);
     measuring work = {.atlas = atlas};
-    // Tiles that are to grow cannot be baked yet.
-    if (!atlas->options.grows) {
+    // Tiles that are to grow, or to share a size, cannot be baked yet.
+    if (!atlas->options.grows && !atlas->options.grid.is_uniform) {
         double side = atlas->info.size + atlas->info.range + 2 * atlas->options.padding + 2;
         double bytes = (double)atlas->count * side * side * (double)row_bytes(atlas, 1);
         work.pool_bytes = (size_t)nf_min(bytes, MOST_POOL_BYTES);
@@ -215,8 +215,11 @@ static bool draw_cell(const drawing *work, size_t index, nf_arena *scratch)
     if (!cell.texels) {
         nf_tile tile;
         uint8_t *baked = nf_arena_take(scratch, (size_t)glyph->size[1], stride);
-        if (!baked || !plan_tile(atlas, &cell, &tile, scratch) ||
-            !bake_tile(atlas, &cell, &tile, baked, scratch))
+        if (!baked || !plan_tile(atlas, &cell, &tile, scratch))
+            return false;
+        if (atlas->options.grid.is_uniform)
+            nf_atlas_widen_tile(atlas, &tile);
+        if (!bake_tile(atlas, &cell, &tile, baked, scratch))
             return false;
         cell.texels = baked;
     }

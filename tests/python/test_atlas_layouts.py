@@ -205,6 +205,39 @@ def test_variants_glyph_numbers_and_csv(nearfield, tmp_path):
     ]
 
 
+@pytest.mark.parametrize(
+    ("line", "wanted"),
+    [
+        ("-size 32 -uniformgrid", {}),
+        ("-uniformgrid -pots -uniformorigin off", {}),
+        ("-uniformcols 16 -uniformcell 40 48", {"columns": 16, "cellWidth": 40, "cellHeight": 48}),
+        ("-uniformcols 10 -dimensions 400 500 -uniformorigin on", {"cellWidth": 40, "rows": 10}),
+        ("-size 32 -uniformcellconstraint pots -yorigin top", {"cellWidth": 64, "cellHeight": 64}),
+        ("-size 32 -uniformorigin on -outerpxpadding 1", {}),
+    ],
+)
+def test_a_uniform_grid(nearfield, line, wanted):
+    atlas = generate(nearfield, line)
+    grid, height = atlas.header["grid"], atlas.header["height"]
+    cell = np.array([grid["cellWidth"], grid["cellHeight"]])
+    assert wanted.items() <= grid.items()
+    assert ("originX" in grid, "originY" in grid) == ("origin on" in line, "off" not in line)
+    assert grid["rows"] == -(-94 // grid["columns"])
+    if "-pots" not in line and "-dimensions" not in line:
+        assert [atlas.header["width"], height] == list(cell * [grid["columns"], grid["rows"]])
+    for place, code in enumerate(range(0x21, 0x7F)):
+        glyph = atlas.glyphs[code]
+        left, bottom, right, top = atlas.bounds(glyph, "atlasBounds")
+        assert [left - 0.5, height - top - 0.5] == list(cell * divmod(place, grid["columns"])[::-1])
+        assert [right - left, top - bottom] == list(cell - 1 - 2 * ("padding" in line))
+        plane = glyph["planeBounds"]
+        assert grid.get("originX", -plane["left"]) == -plane["left"]
+        if "originY" in grid:
+            assert grid["originY"] == -min(plane["top"], plane["bottom"])
+    for character in "W@g":
+        atlas.assert_draws(character, DEJAVU)
+
+
 def test_only_what_is_asked_for_is_written(nearfield, tmp_path):
     page = generate(nearfield, "-size 20").page(0)
     nearfield("atlas", "-font", DEJAVU, "-size", 20, "-format", "bin", "-imageout", "x.bin")
@@ -218,7 +251,9 @@ def test_only_what_is_asked_for_is_written(nearfield, tmp_path):
 @pytest.mark.parametrize(
     ("line", "status", "cause"),
     [
-        ("-uniformgrid", 2, "'-uniformgrid' is not among"),
+        ("-arfont x.arfont", 2, "'-arfont' is not among"),
+        ("-size 32 -uniformcell 16 16", 1, "need cells of"),
+        ("-size 32 -uniformcols 600", 1, "do not fit on 1 page"),
         ("-format tiff", 2, "png"),
         ("-chars abc", 1, "-chars: line 1, column 1"),
         ("-size 32 -dimensions 64 64", 1, "do not fit on 1 page of 64 x 64"),
