@@ -29,7 +29,8 @@ PUBLIC_API_USERS = ROWS[-1]
 SYSTEM = re.compile(
     r"(assert|ctype|errno|fenv|float|inttypes|limits|locale|math|setjmp|signal|stdalign|stdarg"
     r"|stdatomic|stdbool|stddef|stdint|stdio|stdlib|stdnoreturn|string|threads|time|wchar"
-    r"|dlfcn|fcntl|pthread|sched|spawn|strings|unistd|sys/\w+|io|malloc|process|shellapi|windows)\.h"
+    r"|dlfcn|fcntl|poll|pthread|sched|spawn|strings|unistd|sys/\w+|mach-o/dyld"
+    r"|io|malloc|process|shellapi|windows)\.h"
 )
 INTRINSICS = re.compile(r"(\w*intrin|arm_\w+|cpuid)\.h")
 LIBRARIES_OUTSIDE_IO = {

@@ -98,20 +98,18 @@ static bool take_input(const command *chosen, const char *word, request *asked)
 
 bool parse_arguments(const command *chosen, char *const *words, request *asked)
 {
-    static const char **inputs; // They last as long as the process.
     static argument given[MAX_OPTIONS];
     size_t count = 0;
     while (words[count])
         count++;
-    inputs = calloc(count + 1, sizeof *inputs);
-    if (!inputs)
-        return REFUSE("out of memory");
-    *asked = (request){.inputs = inputs,
+    *asked = (request){.inputs = calloc(count + 1, sizeof(const char *)),
                        .given = given,
                        .load = nf_load_defaults(),
                        .bake = nf_bake_defaults(),
                        .render = nf_render_defaults(),
                        .shader = nf_shader_defaults()};
+    if (!asked->inputs)
+        return REFUSE("out of memory");
     asked->shader.target = asked->shader.name = NULL;
     if (chosen == &shader_command)
         asked->render = asked->shader.material.look;

@@ -6,6 +6,7 @@
 
 /// Reads the words that follow the command's name, up to a NULL or to --help.
 /// On failure it has said why on standard error.
+/// Free `inputs` afterwards, even on failure.
 bool parse_arguments(const command *chosen, char *const *words, request *asked);
 
 /// The option that `word` names, with or without "=VALUE" after it, or NULL.

@@ -10,6 +10,7 @@
 #include "text.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 const command *const all_commands[] = {&bake_command,
@@ -95,11 +96,16 @@ static exit_status run(char *const *words)
     bool is_worker = strcmp(words[0], WORKER_WORD) == 0 && words[1];
     words += is_worker;
     const command *chosen = find_command(words[0]);
-    request asked;
-    if (!chosen || !parse_arguments(chosen, words + 1, &asked))
+    if (!chosen)
         return STATUS_USAGE;
-    asked.batch.is_worker = is_worker;
-    return asked.help ? help_with(chosen->name) : run_on_device(chosen, &asked);
+    request asked;
+    exit_status status = STATUS_USAGE;
+    if (parse_arguments(chosen, words + 1, &asked)) {
+        asked.batch.is_worker = is_worker;
+        status = asked.help ? help_with(chosen->name) : run_on_device(chosen, &asked);
+    }
+    free(asked.inputs);
+    return status;
 }
 
 int main(int argc, char **argv)
