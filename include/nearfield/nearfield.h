@@ -28,6 +28,8 @@
 #include <nearfield/morph.h>
 #include <nearfield/outline.h>
 #include <nearfield/pack.h>
+#include <nearfield/page.h>
+#include <nearfield/page_file.h>
 #include <nearfield/picture_file.h>
 #include <nearfield/raster.h>
 #include <nearfield/render.h>

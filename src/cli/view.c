@@ -7,7 +7,6 @@
 #include "system.h"
 #include "values.h"
 
-#include <nearfield/page_file.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -198,7 +197,8 @@ static exit_status follow_saves(viewing *self)
     nf_error fault, error;
     exit_status status = refresh(self, &fault);
     // What a save can mend is shown in the page.
-    bool can_mend = status == STATUS_FAILED && !asked->expression && nf_file_exists(asked->input);
+    bool can_mend = status == STATUS_FAILED && fault.status != NF_ERROR_LIMIT &&
+                    !asked->expression && nf_file_exists(asked->input);
     if ((status != STATUS_DONE && !can_mend) || system_interrupted())
         return status;
     open_browser(self);

@@ -8,6 +8,8 @@
 
 #include <nearfield/formula.h>
 #include <nearfield/outline.h>
+#include <nearfield/raster.h>
+#include <nearfield/world.h>
 
 enum {
     USUAL_CELLS = 3 << 20,    // Of a mesh or a world.
@@ -53,12 +55,17 @@ static bool plan_textures(const scene *self, nf_bake_options *bake, nf_error *er
         bake->resolution = bake->resolution ? bake->resolution : OUTLINE_RESOLUTION;
         bake->padding = bake->resolution / 10;
     }
-    if (bake->resolution != 0 || nf_field_is_formula(field))
+    if (nf_field_is_formula(field) || nf_field_is_outline(field))
         return true;
     nf_grid_info usual;
     if (!nf_bake_plan(field, bake, &usual, error))
         return false;
-    bake->resolution = fitting_resolution(field, &usual.layout);
+    if (bake->resolution == 0)
+        bake->resolution = fitting_resolution(field, &usual.layout);
+    // A shape that fills its image to the edge ends there, which only a margin can show.
+    int longest = nf_max_int(usual.layout.size[0], usual.layout.size[1]);
+    if (nf_field_image(field) && field->dimension == 2)
+        bake->padding = bake->resolution ? bake->resolution / 16 : longest / 16 + 1;
     return true;
 }
 
@@ -222,6 +229,9 @@ static void put_scene(nf_chars *text, const scene *self)
         nf_json_put_string(text, NULL, options->arguments[i]);
     if (options->argument_count == 0)
         nf_json_put_string(text, NULL, title);
+    // `render` tints a world's meshes. Baked into one, they have nf_plain_color.
+    if (nf_field_world(self->field) && !options->look.paint.overrides_color)
+        nf_json_put_string(text, NULL, "--fill=dead80");
     nf_json_close(text, ']');
     put_view(text, self);
     put_shader(text, self);

@@ -2,7 +2,7 @@ add_library(io_test_support STATIC support.c)
 target_include_directories(io_test_support PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(io_test_support PUBLIC nearfield PkgConfig::CMOCKA)
 
-foreach(name batch damage deflate outputs pictures polygon spaces volumes worlds)
+foreach(name batch damage deflate outputs page pictures polygon spaces volumes worlds)
   add_executable(test_io_${name} test_${name}.c)
   target_link_libraries(test_io_${name} PRIVATE io_test_support)
   target_compile_definitions(test_io_${name} PRIVATE

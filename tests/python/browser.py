@@ -12,7 +12,7 @@ import time
 import numpy as np
 from PIL import Image
 
-PATIENCE = 120  # Seconds; a busy machine compiles shaders slowly.
+PATIENCE = 60  # Seconds; a busy machine compiles shaders slowly.
 
 FLAGS = """--headless --remote-debugging-pipe --no-sandbox --use-angle=swiftshader
     --enable-unsafe-swiftshader --disable-background-networking --disable-component-update
