@@ -27,7 +27,7 @@ POINTED_TO = {"nf_bake_options", "nf_stroke", "nf_shader_target"}  # Always one,
 
 # What else a member may be given as, by its type or its name: see _convert.py.
 SHORTHANDS = {
-    "nf_box": "ArrayLike",
+    "nf_box": "ArrayLike | Sequence[ArrayLike]",
     "nf_color": "str | Sequence[float]",
     "nf_setting": "Mapping[str, ArrayLike]",
     "nf_axis_setting": "Mapping[str, float]",

@@ -35,12 +35,14 @@ build_and_test() {
     test_package "$1"
 }
 
-# test_package FOLDER. A sanitizer's library must be the first that Python loads.
+# test_package FOLDER. A sanitizer's library must be the first that Python loads, and
+# clusters are then slow to start.
 test_package() {
     local sanitizer
     sanitizer=$(ldd "$1/nearfield" 2>/dev/null | awk '/libasan/ { print $3 }') || true
     LD_PRELOAD=${sanitizer:+$sanitizer libstdc++.so.6} ASAN_OPTIONS=${ASAN_OPTIONS-}:detect_leaks=0 \
-        PYTHONPATH=$PWD/python:$PWD/$1/python build/venv/bin/python -m pytest -q -ra tests/package
+        PYTHONPATH=$PWD/python:$PWD/$1/python build/venv/bin/python -m pytest -q -ra tests/package \
+        ${sanitizer:+-k "not test_dask and not test_docs"}
 }
 
 # with_all_sources COMMAND...: appends the CMake options for the tests and the benchmark drivers.

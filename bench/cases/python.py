@@ -64,7 +64,7 @@ def measure_call() -> list[Figure]:
 
 
 CASES = [
-    Case("python/bake", lambda: large_job("256³", grid_task("bake", meshes.load(MESH), 256))),
+    Case("python/bake", lambda: large_job("512³", grid_task("bake", meshes.load(MESH), 512))),
     Case("python/sample", lambda: large_job("scattered points", points_task("sample"))),
     Case("python/call", measure_call),
 ]

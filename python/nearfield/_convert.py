@@ -91,7 +91,7 @@ def setting(name: str, value: Any) -> dict[str, Any]:
 
 
 _STRUCT_SHORTHANDS = {"nf_box": _box, "nf_color": _color}
-_LIST_SHORTHANDS = {
+_LIST_SHORTHANDS: dict[str, Any] = {
     "nf_setting": setting,
     "nf_axis_setting": lambda axis, value: {"axis": axis, "value": value},
 }
@@ -164,7 +164,8 @@ class Builder:
         elif ctype.kind in ("enum", "primitive"):
             setattr(struct, name, _number(ctype, value, name))
         elif ctype.item.kind == "struct":
-            inner = self.keep(ffi.new(ctype, _DEFAULTS.get(ctype.item, tuple)()))
+            defaults = _DEFAULTS.get(ctype.item)
+            inner = self.keep(ffi.new(ctype, defaults() if defaults else None))
             self._set_struct(inner[0], value, name)
             setattr(struct, name, inner)
         else:
