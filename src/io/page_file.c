@@ -75,7 +75,7 @@ bool nf_live_page_complain(nf_live_page *page, const nf_error *fault, nf_error *
 
 static bool tell_version(nf_live_page *page, nf_error *error)
 {
-    return nf_live_page_complain(page, &(nf_error){NF_OK}, error);
+    return nf_live_page_complain(page, &(nf_error){0}, error);
 }
 
 bool nf_live_page_show(nf_live_page *page, const nf_field *field, const nf_page_options *options,

@@ -49,7 +49,7 @@ static void fail_each_allocation(const char *text,
     int failures = 0;
     for (bool done = false; !done; failures++) {
         ledger book = {failures, 0};
-        nf_error error = {NF_OK};
+        nf_error error = {0};
         options.host = host_of(&book);
         done = work(field, &options, &error);
         assert_int_equal(error.status, done ? NF_OK : NF_ERROR_MEMORY);
