@@ -6,6 +6,8 @@
 
 typedef float lanes;
 typedef int lane_mask;
+typedef int int_lanes;
+typedef uint uint32_t;
 
 #define lanes_splat(value) ((float)(value))
 #define lanes_min fmin
@@ -16,6 +18,13 @@ typedef int lane_mask;
 #define lanes_min_size fmin
 #define lanes_with_sign copysign
 #define lanes_less isless
+#define lanes_less_equal islessequal
+#define lanes_equal isequal
+#define lanes_floor floor
+#define lanes_round rint
+#define lanes_multiply_add fma
+#define lanes_bits(mask) ((unsigned)(mask))
+#define lanes_mask(bits) ((lane_mask)(1 & (bits)))
 #define lanes_select(mask, a, b) ((mask) ? (a) : (b))
 
 #endif

@@ -1,11 +1,14 @@
 // Elementary functions over lanes, to a few units in the last place: Taylor series on reduced
 // arguments. Like the C library's, they give NaN for NaN and outside their domains.
+// Compiles as C and as OpenCL C, so that a GPU rounds as the CPU does.
 #ifndef NF_FORMULA_ELEMENTARY_H
 #define NF_FORMULA_ELEMENTARY_H
 
-#include "base/lanes.h"
+#include "base/lanes_casts.h"
 
+#ifndef __OPENCL_VERSION__
 #include <math.h>
+#endif
 
 #define NF_PI_F 3.14159265f
 #define NF_ALL_LANES ((1u << LANE_COUNT) - 1)
@@ -20,6 +23,11 @@ NF_INLINE lane_mask lanes_is_number(lanes a)
     return lanes_equal(a, a);
 }
 
+#ifdef __OPENCL_VERSION__
+#define lanes_min_number fmin
+#define lanes_max_number fmax
+#define lanes_ramp lanes_positive
+#else
 /// These two pass over an argument that is NaN.
 NF_INLINE lanes lanes_min_number(lanes a, lanes b)
 {
@@ -36,6 +44,7 @@ NF_INLINE lanes lanes_ramp(lanes a)
 {
     return lanes_select(lanes_less(lanes_zero(), a), a, lanes_zero());
 }
+#endif
 
 NF_INLINE lanes lanes_truth(lane_mask mask)
 {
@@ -58,7 +67,7 @@ NF_INLINE lanes polynomial(lanes x, const float *coefficients, int count)
 /// The low bits of a whole number of less than 2^22.
 NF_INLINE int_lanes whole_bits(lanes whole)
 {
-    return (int_lanes)(whole + 0x1.8p23f) & 0x3FFFFF;
+    return lanes_to_bits(whole + 0x1.8p23f) & 0x3FFFFF;
 }
 
 /// sin(x + quarters * pi / 2), where `quarters` is 0 or 1.
@@ -74,14 +83,20 @@ NF_INLINE lanes lanes_sine(lanes x, int quarters)
         rest * square, POLYNOMIAL(square, 1 / 362880.f, -1 / 5040.f, 1 / 120.f, -1 / 6.f), rest);
     lanes even = POLYNOMIAL(square, 1 / 40320.f, -1 / 720.f, 1 / 24.f, -0.5f, 1);
     int_lanes quadrant = whole_bits(turns) + quarters;
-    lanes size = lanes_select(lanes_less(lanes_zero(), (lanes)((quadrant & 1) << 30)), even, odd);
-    lanes result = (lanes)((int_lanes)size ^ (-(quadrant >> 1 & 1) & INT32_MIN));
+    lanes size =
+        lanes_select(lanes_less(lanes_zero(), lanes_from_bits((quadrant & 1) << 30)), even, odd);
+    lanes result = lanes_from_bits(lanes_to_bits(size) ^ (-(quadrant >> 1 & 1) & ~0x7FFFFFFF));
 
-    for (unsigned far = lanes_bits(lanes_less(lanes_splat(8192), lanes_abs(x))); far;
-         far &= far - 1) {
+    lane_mask is_far = lanes_less(lanes_splat(8192), lanes_abs(x));
+#ifdef __OPENCL_VERSION__
+    if (is_far)
+        result = quarters ? cos(x) : sin(x);
+#else
+    for (unsigned far = lanes_bits(is_far); far; far &= far - 1) {
         int lane = __builtin_ctz(far);
         result[lane] = quarters ? cosf(x[lane]) : sinf(x[lane]);
     }
+#endif
     return result;
 }
 
@@ -92,18 +107,19 @@ NF_INLINE lanes lanes_exp2(lanes x)
     lanes power = POLYNOMIAL((held - whole) * 0.693147181f, 1 / 5040.f, 1 / 720.f, 1 / 120.f,
                              1 / 24.f, 1 / 6.f, 0.5f, 1, 1);
     // Two factors, since one would leave the range of normal floats.
-    int_lanes exponent = __builtin_convertvector(whole, int_lanes), half = exponent >> 1;
-    power = power * (lanes)((half + 127) << 23) * (lanes)((exponent - half + 127) << 23);
+    int_lanes exponent = lanes_to_ints(whole), part = exponent >> 1;
+    power = power * lanes_from_bits((part + 127) << 23) *
+            lanes_from_bits((exponent - part + 127) << 23);
     return lanes_select(lanes_is_number(x), power, x);
 }
 
 NF_INLINE lanes lanes_log2(lanes x)
 {
     lane_mask is_tiny = lanes_less(x, lanes_splat(0x1p-126f));
-    int_lanes bits = (int_lanes)lanes_abs(lanes_select(is_tiny, x * 0x1p24f, x));
+    int_lanes bits = lanes_to_bits(lanes_abs(lanes_select(is_tiny, x * 0x1p24f, x)));
     int_lanes shifted = bits - 0x3F3504F3; // The square root of a half.
-    lanes mantissa = (lanes)((shifted & 0x7FFFFF) + 0x3F3504F3);
-    lanes exponent = __builtin_convertvector(shifted >> 23, lanes) - 24 * lanes_truth(is_tiny);
+    lanes mantissa = lanes_from_bits((shifted & 0x7FFFFF) + 0x3F3504F3);
+    lanes exponent = lanes_from_ints(shifted >> 23) - 24 * lanes_truth(is_tiny);
     lanes ratio = (mantissa - 1) / (mantissa + 1);
     lanes series = POLYNOMIAL(ratio * ratio, 1 / 9.f, 1 / 7.f, 1 / 5.f, 1 / 3.f, 1);
     lanes result = lanes_multiply_add(ratio * 2.88539008f, series, exponent); // 2 / ln 2
@@ -117,10 +133,10 @@ NF_INLINE lanes lanes_pow(lanes base, lanes exponent)
 {
     lanes size = lanes_exp2(exponent * lanes_log2(lanes_abs(base)));
     size = lanes_select(lanes_equal(exponent, lanes_zero()), lanes_splat(1), size);
-    lanes half = exponent * 0.5f;
+    lanes halved = exponent * 0.5f;
     lanes if_odd =
         lanes_select(lanes_equal(exponent, lanes_floor(exponent)), -size, lanes_splat(NAN));
-    lanes if_negative = lanes_select(lanes_equal(half, lanes_floor(half)), size, if_odd);
+    lanes if_negative = lanes_select(lanes_equal(halved, lanes_floor(halved)), size, if_odd);
     return lanes_select(lanes_less(base, lanes_zero()), if_negative, size);
 }
 

@@ -105,14 +105,6 @@ NF_INLINE picks choose_extreme(const pruner *work, int index, unsigned live, boo
     return chosen;
 }
 
-/// Above this, an operand of a smooth minimum leaves the result above `ceiling`. The two operands
-/// give just the ceiling where their heights u and v above it have sqrt(u) + sqrt(v) = sqrt(k).
-NF_INLINE lanes smooth_ceiling(lanes ceiling, lanes other, lanes k, lanes slack)
-{
-    lanes height = lanes_min(lanes_ramp(other - ceiling - slack), k);
-    return ceiling + (k + height - 2 * lanes_sqrt(k * height)) + slack;
-}
-
 NF_INLINE picks choose_smooth_min(const pruner *work, int index, unsigned live)
 {
     const nf_step *step = &work->steps[index];

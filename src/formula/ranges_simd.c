@@ -3,10 +3,6 @@
 #include "formula/formula.h"
 #include "formula/survey.h"
 
-/// The rounding that a function with a Lipschitz constant may show, as a share of its value and of
-/// its point's coordinates.
-#define LIMIT_SLACK 1e-4f
-
 void NF_KERNEL(nf_boxes_divide)(nf_boxes *boxes, const nf_box *box, const double units[3],
                                 int parts)
 {
@@ -132,42 +128,18 @@ NF_INLINE lanes centre_of(const centres *at, nf_operand operand)
     return operand >= 0 ? at->values[operand] : lanes_splat(at->tape->constants[operand]);
 }
 
-NF_INLINE estimate measure_reach(const nf_survey *survey, const centres *at, const nf_step *step)
+NF_INLINE centred centred_of(const nf_survey *survey, const centres *at, nf_operand operand)
 {
-    lanes squared = lanes_zero(), size = lanes_zero();
-    estimate result = {0};
-    for (int axis = 0; axis < 3; axis++) {
-        estimate along = nf_survey_get(survey, step->in[axis]);
-        lanes centre = centre_of(at, step->in[axis]);
-        lanes furthest = lanes_max(along.high - centre, centre - along.low);
-        squared += furthest * furthest;
-        size += magnitude(along);
-        result.doubts |= along.doubts;
-    }
-    result.high = lanes_sqrt(squared) * 1.01f + size * LIMIT_SLACK;
-    return result;
-}
-
-NF_INLINE estimate measure_limit(const nf_survey *survey, const centres *at, const nf_step *step)
-{
-    estimate loose = nf_survey_get(survey, step->in[0]), reach = nf_survey_get(survey, step->in[1]);
-    lanes centre = centre_of(at, step->in[0]);
-    estimate near = widen(between(centre, centre), reach.high * centre_of(at, step->in[2]) +
-                                                       lanes_abs(centre) * LIMIT_SLACK);
-    unsigned failed = unbounded(near) | maybe_nan(reach);
-    return (estimate){
-        lanes_select(lanes_mask(failed), loose.low, lanes_max(loose.low, near.low)),
-        lanes_select(lanes_mask(failed), loose.high, lanes_min(loose.high, near.high)),
-        loose.doubts & (failed | failed << INFINITE_SHIFT)};
+    return (centred){nf_survey_get(survey, operand), centre_of(at, operand)};
 }
 
 NF_INLINE estimate measure_step(nf_code code, int operands, const nf_survey *survey,
                                 const centres *at, const nf_step *step)
 {
-    if (code == NF_REACH)
-        return measure_reach(survey, at, step);
-    if (code == NF_LIMIT)
-        return measure_limit(survey, at, step);
+    if (code == NF_REACH || code == NF_LIMIT)
+        return range_from_centres(code, centred_of(survey, at, step->in[0]),
+                                  centred_of(survey, at, step->in[1]),
+                                  centred_of(survey, at, step->in[2]));
     estimate none = {0}, a = nf_survey_get(survey, step->in[0]);
     if (code == NF_EQUAL && step->in[0] == step->in[1])
         return between(1 - lanes_truth(lanes_mask(maybe_nan(a))), lanes_splat(1));
@@ -202,7 +174,6 @@ static void find_centres(const centres *at, const nf_survey *survey)
     }
 }
 
-/// Boxes get some thickness, or a coordinate could pass for a constant and lose its gradient.
 static void place_boxes(nf_survey *survey, const nf_boxes *boxes)
 {
     survey->lanes = lanes_first_bits((size_t)boxes->count);
@@ -211,7 +182,7 @@ static void place_boxes(nf_survey *survey, const nf_boxes *boxes)
         estimate along = between(
             lanes_select(used, lanes_load(boxes->low[axis]), lanes_splat(boxes->low[axis][0])),
             lanes_select(used, lanes_load(boxes->high[axis]), lanes_splat(boxes->high[axis][0])));
-        along = widen(along, magnitude(along) * 0x1p-21f + 1e-12f);
+        along = range_of_coordinate(along);
         survey->ranges[axis] = (range){along.low, along.high};
         survey->doubts[axis] = 0;
     }

@@ -2,7 +2,9 @@
 #ifndef NF_FORMULA_STEP_H
 #define NF_FORMULA_STEP_H
 
+#ifndef __OPENCL_VERSION__
 #include <stdint.h>
+#endif
 
 /// X(name, operands) for each code that is a function of its operands a, b and c alone.
 #define NF_ARITHMETIC_CODES(X)                                                                     \

@@ -2,7 +2,7 @@
 //
 // A range holds what step_value computes, rounding and all. Rounding never reverses the order of
 // two numbers, so the same operation at the ends of the operands' ranges is enough where it is
-// rounded once. The others get some slack.
+// rounded once. The others get some slack. Compiles as C and as OpenCL C.
 #ifndef NF_FORMULA_STEP_RANGE_H
 #define NF_FORMULA_STEP_RANGE_H
 
@@ -55,6 +55,21 @@ NF_INLINE estimate unknown_in(unsigned bits, estimate a)
     return (estimate){lanes_select(lanes_mask(bits), lanes_splat(-INFINITY), a.low),
                       lanes_select(lanes_mask(bits), lanes_splat(INFINITY), a.high),
                       a.doubts | bits | bits << INFINITE_SHIFT};
+}
+
+NF_INLINE estimate range_of_constant(float value)
+{
+    estimate exact = between(lanes_splat(value), lanes_splat(value));
+    if (__builtin_expect(isfinite(value), 1))
+        return exact;
+    exact.doubts = NF_ALL_LANES << INFINITE_SHIFT;
+    return isnan(value) ? unknown_in(NF_ALL_LANES, exact) : exact;
+}
+
+/// Boxes get some thickness, or a coordinate could pass for a constant and lose its gradient.
+NF_INLINE estimate range_of_coordinate(estimate along)
+{
+    return widen(along, magnitude(along) * 0x1p-21f + 1e-12f);
 }
 
 NF_INLINE unsigned unbounded(estimate a)
@@ -259,6 +274,14 @@ NF_INLINE estimate range_min(estimate a, estimate b, const estimate *k)
     return result;
 }
 
+/// Above this, an operand of a smooth minimum leaves the result above `ceiling`. The two operands
+/// give just the ceiling where their heights u and v above it have sqrt(u) + sqrt(v) = sqrt(k).
+NF_INLINE lanes smooth_ceiling(lanes ceiling, lanes other, lanes k, lanes slack)
+{
+    lanes height = lanes_min(lanes_ramp(other - ceiling - slack), k);
+    return ceiling + (k + height - 2 * lanes_sqrt(k * height)) + slack;
+}
+
 /// The lanes where a condition surely holds. NaN counts as true.
 NF_INLINE unsigned is_true(estimate condition)
 {
@@ -317,6 +340,41 @@ NF_INLINE estimate step_range(nf_code code, estimate a, estimate b, estimate c)
     unsigned lost = unbounded(result) | inherited >> INFINITE_SHIFT;
     result.doubts |= inherited;
     return __builtin_expect(lost, 0) ? unknown_in(lost, result) : result;
+}
+
+/// The rounding that a function with a Lipschitz constant may show, as a share of its value and of
+/// its point's coordinates.
+#define LIMIT_SLACK 1e-4f
+
+/// With the value at the box's centre.
+typedef struct centred {
+    estimate range;
+    lanes centre;
+} centred;
+
+NF_INLINE lanes squared_reach(centred along)
+{
+    lanes furthest = lanes_max(along.range.high - along.centre, along.centre - along.range.low);
+    return furthest * furthest;
+}
+
+/// For NF_REACH and NF_LIMIT.
+NF_INLINE estimate range_from_centres(nf_code code, centred a, centred b, centred c)
+{
+    if (code == NF_REACH) {
+        lanes reach = lanes_sqrt(squared_reach(a) + squared_reach(b) + squared_reach(c));
+        lanes size = magnitude(a.range) + magnitude(b.range) + magnitude(c.range);
+        return (estimate){lanes_zero(), reach * 1.01f + size * LIMIT_SLACK,
+                          a.range.doubts | b.range.doubts | c.range.doubts};
+    }
+    estimate loose = a.range;
+    estimate near = widen(between(a.centre, a.centre),
+                          b.range.high * c.centre + lanes_abs(a.centre) * LIMIT_SLACK);
+    unsigned failed = unbounded(near) | maybe_nan(b.range);
+    return (estimate){
+        lanes_select(lanes_mask(failed), loose.low, lanes_max(loose.low, near.low)),
+        lanes_select(lanes_mask(failed), loose.high, lanes_min(loose.high, near.high)),
+        loose.doubts & (failed | failed << INFINITE_SHIFT)};
 }
 
 #endif

@@ -1,4 +1,4 @@
-// The value of each arithmetic step, over lanes.
+// The value of each arithmetic step, over lanes. Compiles as C and as OpenCL C.
 #ifndef NF_FORMULA_STEP_VALUE_H
 #define NF_FORMULA_STEP_VALUE_H
 
@@ -8,10 +8,14 @@
 /// Hashes the bits of `a` plus `added`. Both zeros hash alike, since folding does not keep signs.
 NF_INLINE int_lanes hash_lanes(lanes a, int_lanes added)
 {
-    int_lanes bits = (int_lanes)lanes_select(lanes_equal(a, lanes_zero()), lanes_zero(), a);
+    int_lanes bits = lanes_to_bits(lanes_select(lanes_equal(a, lanes_zero()), lanes_zero(), a));
+#ifdef __OPENCL_VERSION__
+    return as_int(nf_pcg_hash(as_uint(bits) + as_uint(added)));
+#else
     for (int lane = 0; lane < LANE_COUNT; lane++)
         bits[lane] = (int32_t)nf_pcg_hash((uint32_t)bits[lane] + (uint32_t)added[lane]);
     return bits;
+#endif
 }
 
 NF_INLINE lanes smooth_overlap(lanes a, lanes b, lanes k)
@@ -60,7 +64,7 @@ NF_INLINE lanes step_value(nf_code code, lanes a, lanes b, lanes c)
     case NF_LESS:            return lanes_truth(lanes_less(a, b));
     case NF_LESS_EQUAL:      return lanes_truth(lanes_less_equal(a, b));
     case NF_EQUAL:           return lanes_truth(lanes_equal(a, b));
-    case NF_HASH:            return (lanes)hash_lanes(a, hash_lanes(b, (int_lanes){0}));
+    case NF_HASH:            return lanes_from_bits(hash_lanes(a, hash_lanes(b, (int_lanes){0})));
     case NF_SELECT:          return lanes_select(lanes_equal(a, lanes_zero()), c, b);
     case NF_MIX:             return lanes_multiply_add(b, c, a * (1 - c));
     case NF_SMOOTH_MIN:      return smooth_min(a, b, c);
@@ -72,8 +76,7 @@ NF_INLINE lanes step_value(nf_code code, lanes a, lanes b, lanes c)
     case NF_SQRT_ADD:        return lanes_sqrt(a) + b;
         // clang-format on
     case NF_RANDOM:
-        return __builtin_convertvector(hash_lanes(a, (int_lanes){0}) >> 9 & 0x7FFFFF, lanes) *
-               0x1p-23f;
+        return lanes_from_ints(hash_lanes(a, (int_lanes){0}) >> 9 & 0x7FFFFF) * 0x1p-23f;
     default:
         return lanes_zero();
     }

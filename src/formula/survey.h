@@ -72,12 +72,7 @@ NF_INLINE estimate nf_survey_get(const nf_survey *survey, nf_operand operand)
     if (operand >= 0)
         return (estimate){survey->ranges[operand].low, survey->ranges[operand].high,
                           survey->doubts[operand]};
-    float value = survey->tape->constants[operand];
-    estimate exact = between(lanes_splat(value), lanes_splat(value));
-    if (__builtin_expect(isfinite(value), 1))
-        return exact;
-    exact.doubts = NF_ALL_LANES << INFINITE_SHIFT;
-    return isnan(value) ? unknown_in(NF_ALL_LANES, exact) : exact;
+    return range_of_constant(survey->tape->constants[operand]);
 }
 
 #endif

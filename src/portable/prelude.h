@@ -30,11 +30,6 @@
 /// The parameters of a function that has none.
 #define NF_NOTHING void
 
-#ifdef __OPENCL_VERSION__
-#define lanes_floor floor
-#define lanes_less_equal islessequal
-#endif
-
 NF_INLINE lane_mask lanes_both(lane_mask a, lane_mask b)
 {
     return a & b;
