@@ -16,6 +16,9 @@ target_link_libraries(formula_driver PRIVATE bench_driver nearfield_core)
 add_executable(gpu_driver drivers/gpu.c)
 target_link_libraries(gpu_driver PRIVATE bench_driver nearfield_gpu)
 
+add_executable(gpu_field_driver drivers/gpu_field.c)
+target_link_libraries(gpu_field_driver PRIVATE bench_driver nearfield)
+
 if(NEARFIELD_EMBREE)
   find_package(embree 4 REQUIRED PATHS ${NEARFIELD_EMBREE} NO_DEFAULT_PATH)
   add_executable(embree_driver drivers/embree.c)

@@ -3,9 +3,9 @@
 import sys
 
 from bench import runner
-from bench.gpu import card, choice, level, mesh, transform
+from bench.gpu import card, choice, formula, level, mesh, transform
 
-MODULES = [mesh, transform, level, choice]
+MODULES = [mesh, transform, formula, level, choice]
 
 if __name__ == "__main__":
     sys.exit(runner.main(MODULES, "./dev bench-gpu", card.describe))

@@ -5,20 +5,24 @@ from functools import partial
 import numpy as np
 
 from bench import images, meshes
+from bench.cases import marching
 from bench.figures import Case, Figure
+from bench.gpu import formula
 from bench.machine import PROGRAM, scratch
 from bench.measure import Command, run, wall_seconds
 
 METHOD = (
     "auto: the whole command, from start to exit, the least of 3 runs on each device, with the "
-    "driver's cache of built kernels warm. A number after the name is `--threads`."
+    "driver's cache of built kernels warm. For a formula that cache is off, since one that is "
+    "being edited is always new to it, and there is one run. The last number is `--threads`."
 )
 
 
-def compare(command: Command) -> list[Figure]:
+def compare(command: Command, is_new: bool = False) -> list[Figure]:
     def seconds(device: str) -> float:
-        whole = [PROGRAM, *command, "--quiet", "--device", device]
-        return min(wall_seconds(partial(run, whole)) for _ in range(3))
+        whole = ["env", f"CUDA_CACHE_DISABLE={int(is_new)}", PROGRAM, *command]
+        whole += ["--quiet", "--device", device]
+        return min(wall_seconds(partial(run, whole)) for _ in range(1 if is_new else 3))
 
     gpu, cpu, auto = seconds("gpu"), seconds("cpu"), seconds("auto")
     best = min(cpu, gpu)
@@ -44,6 +48,20 @@ def mask(threads: int) -> list[Figure]:
     return compare(["bake", path, "-o", scratch("auto.npy"), *options])
 
 
+def bake_formula(resolution: int, threads: int) -> list[Figure]:
+    options = ["--res", resolution, "--format", "f16", "--threads", threads]
+    return compare(["bake", formula.scene(500), "-o", scratch("auto.npy"), *options], True)
+
+
+def render(samples: int, frames: int, threads: int) -> list[Figure]:
+    """The 500 shapes, on a turntable if there are several frames."""
+    options = [*marching.CAMERA[:-2], "--samples", samples, "--frames", frames]
+    options += ["--threads", threads, "-o", scratch("auto.png" if frames == 1 else "auto.apng")]
+    return compare(["render", formula.scene(500), *options], True)
+
+
+RENDERS = [(1, 1, 0), (32, 1, 2), (1, 30, 2)]
+
 BAKES = [("goathead", 128, 0), ("koala", 1024, 0), ("koala", 512, 2), ("koala", 1024, 2)]
 BAKES += [("goathead", 1024, 1)]
 
@@ -51,4 +69,6 @@ CASES = [
     *(Case("auto/{}/{}/{}".format(*job), partial(bake, *job)) for job in BAKES),
     *(Case(f"auto/points/{n}/2", partial(sample, n, 2)) for n in (1, 10)),
     Case("auto/mask/512/2", partial(mask, 2)),
+    Case("auto/formula/bake/1024/2", partial(bake_formula, 1024, 2)),
+    *(Case("auto/formula/render/{}/{}/{}".format(*job), partial(render, *job)) for job in RENDERS),
 ]

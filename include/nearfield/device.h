@@ -48,6 +48,11 @@ NF_API nf_device *nf_device_create(const nf_device_options *options, nf_error *e
 /// Accepts NULL.
 NF_API void nf_device_free(nf_device *device);
 
+/// Tells NF_DEVICE_AUTO how many like jobs are still to come, such as the frames of an animation,
+/// so that they repay the GPU's start together. Call it before each, counting down to 1. Accepts
+/// NULL. Not while a job is using the device.
+NF_API void nf_device_expect(nf_device *device, int jobs);
+
 typedef struct nf_device_report {
     nf_device_info info;   ///< Zeros until it is opened.
     uint64_t jobs;         ///< That it finished.

@@ -145,6 +145,7 @@ static bool write_frames(sequence *self, nf_bake_report *baked, nf_error *error)
         return false;
     self->options.host.progress = self->shown.progress ? show_progress : NULL;
     for (self->frame = 0; self->frame < self->count; self->frame++) {
+        nf_device_expect(work->asked->device, self->count - self->frame);
         char path[PATH_BYTES];
         if (!name_frame(work->asked, self->frame, path, error) || !pose(self, self->frame, error) ||
             !nf_bake_to_file(work->field, &self->options, path, &work->asked->texture.save, baked,

@@ -63,6 +63,7 @@ static bool write_frames(rendering *self, nf_error *error)
     bool going = file != NULL;
     for (self->frame = 0; going && self->frame < self->timing.frames; self->frame++) {
         double start = system_seconds();
+        nf_device_expect(self->host.device, self->timing.frames - self->frame);
         going = draw_frame(self, pixels, error);
         self->work.seconds.compute += system_seconds() - start;
         going = going && nf_picture_file_add(file, pixels, error);

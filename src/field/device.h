@@ -56,6 +56,9 @@ struct nf_transform_job;
 struct nf_shadow_job;
 struct nf_clipmap_job;
 
+/// See render/marcher.h.
+struct nf_picture_job;
+
 typedef struct nf_device_methods {
     nf_outcome (*bake)(nf_bake_job *job, const nf_host *host, nf_error *error);
     nf_outcome (*sample)(const nf_sample_job *job, const nf_host *host, nf_error *error);
@@ -63,6 +66,7 @@ typedef struct nf_device_methods {
                             nf_error *error);
     nf_outcome (*shadows)(const struct nf_shadow_job *job, const nf_host *host, nf_error *error);
     nf_outcome (*clipmaps)(const struct nf_clipmap_job *job, const nf_host *host, nf_error *error);
+    nf_outcome (*draw)(struct nf_picture_job *job, const nf_host *host, nf_error *error);
 } nf_device_methods;
 
 struct nf_device {

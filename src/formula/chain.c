@@ -10,6 +10,9 @@ enum {
     /// Links repeat the steps that they share. That pays if they are this many times shorter than
     /// the tape, or if they hardly lengthen it.
     SHORT_LINK = 8,
+    /// A longer link keeps the tape's order, which needs fewer registers.
+    LONGEST_REORDERED = 128,
+    INDEX_BITS = 22, ///< Enough for an unfused tape.
 };
 
 /// A link whose steps are still in the tape.
@@ -18,14 +21,22 @@ typedef struct sketch {
     nf_operand so_far; ///< For NF_REPLACE: the step that stands for the value so far.
 } sketch;
 
+/// What a step has in common with its like in another link.
+typedef struct form {
+    uint32_t height, hash;
+} form;
+
 typedef struct chaining {
     const nf_tape *tape;
+    nf_chaining how;
     nf_arena *store;
+    form *forms;
     double *weights; ///< The steps behind each, with shared ones counted at each use.
     int *visits;     ///< The last walk that met each step.
     int walk;
     nf_operand *found, *places; ///< Room for each step.
-    nf_list sketches;           ///< From the last link to the first.
+    uint64_t *keys;
+    nf_list sketches; ///< From the last link to the first.
 } chaining;
 
 static double weight_of(const chaining *work, nf_operand operand)
@@ -33,13 +44,41 @@ static double weight_of(const chaining *work, nf_operand operand)
     return operand < 0 ? 0 : work->weights[operand];
 }
 
+static form form_of(const chaining *work, nf_operand operand)
+{
+    return operand < 0 ? (form){0} : work->forms[operand];
+}
+
+/// With its operands in the order of their forms, if that order is free.
+static nf_step spell(const chaining *work, nf_operand at)
+{
+    nf_step step = work->tape->steps[at];
+    bool commutes = step.code == NF_ADD || step.code == NF_MULTIPLY || step.code == NF_MIN ||
+                    step.code == NF_MAX;
+    if (commutes && work->how == NF_CHAIN_ALIKE &&
+        form_of(work, step.in[0]).hash < form_of(work, step.in[1]).hash)
+        step = (nf_step){step.code, .in = {step.in[1], step.in[0], step.in[2]}};
+    return step;
+}
+
 static void weigh(chaining *work)
 {
-    for (int i = 0; i < work->tape->count; i++) {
+    for (int i = 0; i < NF_FIRST_STEP; i++) {
+        work->weights[i] = 1;
+        work->forms[i] = (form){0, (uint32_t)i + 1};
+    }
+    for (int i = NF_FIRST_STEP; i < work->tape->count; i++) {
+        nf_step step = spell(work, i);
+        form own = {0, step.code};
         double sum = 1;
-        for (int k = 0; k < 3 && i >= NF_FIRST_STEP; k++)
-            sum += weight_of(work, work->tape->steps[i].in[k]);
+        for (int k = 0; k < 3; k++) {
+            form operand = form_of(work, step.in[k]);
+            sum += weight_of(work, step.in[k]);
+            own.height = operand.height < own.height ? own.height : operand.height + 1;
+            own.hash = nf_pcg_hash(own.hash) + operand.hash;
+        }
         work->weights[i] = nf_min(sum, 1e300);
+        work->forms[i] = own;
     }
 }
 
@@ -111,7 +150,7 @@ static nf_operand split(chaining *work, nf_operand at)
 /// pruning. The chain starts below the last join on that way.
 static void sketch_chain(chaining *work)
 {
-    enum { LIGHTEST_SPLIT = 48, LONGEST_DETOUR = 16 };
+    enum { LIGHTEST_SPLIT = 96, LONGEST_DETOUR = 16 };
     nf_operand at = work->tape->results[0], first = at;
     size_t kept = 0;
     for (int detour = 0; weight_of(work, at) >= LIGHTEST_SPLIT && detour < LONGEST_DETOUR;) {
@@ -157,20 +196,34 @@ static bool repays_copying(chaining *work)
     return total <= most;
 }
 
-static int compare_operands(const void *a, const void *b)
+static int compare_keys(const void *a, const void *b)
 {
-    return *(const nf_operand *)a - *(const nf_operand *)b;
+    uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b;
+    return (first > second) - (first < second);
+}
+
+/// Puts the found steps after their operands, in an order that like links share.
+static void sort_found(chaining *work, int count)
+{
+    for (int i = 0; i < count; i++) {
+        form own = count <= LONGEST_REORDERED ? work->forms[work->found[i]] : (form){0};
+        uint64_t rank = (uint64_t)own.height << 20 | nf_pcg_hash(own.hash) >> 12;
+        work->keys[i] = rank << INDEX_BITS | (uint64_t)work->found[i];
+    }
+    qsort(work->keys, (size_t)count, sizeof *work->keys, compare_keys);
+    for (int i = 0; i < count; i++)
+        work->found[i] = (nf_operand)(work->keys[i] & ((1 << INDEX_BITS) - 1));
 }
 
 /// A link's steps, as a kind of their own. They are NULL on failure.
 static nf_link_kind copy_steps(chaining *work, const sketch *link)
 {
     int count = gather(work, link);
-    qsort(work->found, (size_t)count, sizeof *work->found, compare_operands);
+    sort_found(work, count);
     nf_link_kind own = {.count = NF_FIRST_OF_LINK + count + 1};
     nf_step *steps = nf_arena_take(work->store, (size_t)own.count, sizeof *steps);
     for (int i = 0; steps && i <= count; i++) {
-        nf_step step = i < count ? work->tape->steps[work->found[i]] : link->join;
+        nf_step step = i < count ? spell(work, work->found[i]) : link->join;
         own.hash = own.hash * 31 + step.code;
         for (int k = 0; k < 3; k++) {
             if (step.in[k] >= NF_FIRST_STEP)
@@ -262,26 +315,31 @@ static bool make_links(chaining *work, nf_chain *chain, const nf_lowered *whole,
     return true;
 }
 
-bool nf_chain_make(nf_chain *chain, const nf_tape *tape, const nf_lowered *whole, bool may_split,
+bool nf_chain_make(nf_chain *chain, nf_tape source, const nf_lowered *whole, nf_chaining how,
                    int most_steps, nf_arena *store)
 {
+    if (how == NF_CHAIN_ALIKE && !nf_tape_unfuse(&source, store))
+        return false;
+    const nf_tape *tape = &source;
     size_t count = (size_t)tape->count;
-    chaining work = {.tape = tape, .store = store, .sketches = NF_LIST(sketch, store)};
+    chaining work = {.tape = tape, .how = how, .store = store, .sketches = NF_LIST(sketch, store)};
     work.weights = nf_arena_take(store, count, sizeof *work.weights);
     work.visits = nf_arena_take(store, count, sizeof *work.visits);
     work.found = nf_arena_take(store, count, sizeof *work.found);
     work.places = nf_arena_take(store, count, sizeof *work.places);
-    if (!work.weights || !work.visits || !work.found || !work.places)
+    work.forms = nf_arena_take(store, count, sizeof *work.forms);
+    work.keys = nf_arena_take(store, count, sizeof *work.keys);
+    if (!work.forms || !work.keys || !work.weights || !work.visits || !work.found || !work.places)
         return false;
     memset(work.visits, 0, count * sizeof *work.visits);
+    weigh(&work);
     *chain = (nf_chain){.constants = tape->constants};
-    if (!may_split) {
+    if (how == NF_CHAIN_WHOLE) {
         nf_step all = {NF_REPLACE, .in = {NF_ZERO_CONSTANT, NF_ZERO_CONSTANT, NF_ZERO_CONSTANT}};
         memcpy(all.in, tape->results, (size_t)tape->result_count * sizeof *all.in);
         NF_PUSH(&work.sketches, &(sketch){all, NO_STEP});
         return make_links(&work, chain, whole, most_steps);
     }
-    weigh(&work);
     sketch_chain(&work);
     if (!repays_copying(&work)) {
         work.sketches.count = 0;

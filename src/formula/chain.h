@@ -42,10 +42,19 @@ typedef struct nf_chain {
     const float *constants;
 } nf_chain;
 
-/// For a tape that reads no field, and is `whole` or pruned from it. Unless `may_split`, it gives
-/// one link, whose join is NF_REPLACE and has the results as its operands. It stops early, with
-/// more than `most_steps` in `kind_steps`, if it would pass that. The chain lives in `store`.
-bool nf_chain_make(nf_chain *chain, const nf_tape *tape, const nf_lowered *whole, bool may_split,
+typedef enum nf_chaining {
+    NF_CHAIN_WHOLE, ///< One link, whose join is NF_REPLACE and has the results as its operands.
+    NF_CHAIN_EXACT,
+    /// Fewer kinds: like shapes are spelled alike, so the last bit and a tie's gradient may change.
+    NF_CHAIN_ALIKE,
+} nf_chaining;
+
+/// For a tape that reads no field, and is `whole` or pruned from it. It stops early, with more than
+/// `most_steps` in `kind_steps`, if it would pass that. The chain lives in `store`.
+bool nf_chain_make(nf_chain *chain, nf_tape source, const nf_lowered *whole, nf_chaining how,
                    int most_steps, nf_arena *store);
+
+/// Takes fused steps apart. Which steps are fused depends on what else shares them.
+bool nf_tape_unfuse(nf_tape *tape, nf_arena *store);
 
 #endif

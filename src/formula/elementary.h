@@ -61,8 +61,7 @@ NF_INLINE lanes polynomial(lanes x, const float *coefficients, int count)
     return sum;
 }
 
-#define POLYNOMIAL(x, ...)                                                                         \
-    polynomial(x, (const float[]){__VA_ARGS__}, sizeof((float[]){__VA_ARGS__}) / sizeof(float))
+#define POLYNOMIAL(x, terms) polynomial(x, terms, sizeof(terms) / sizeof(float))
 
 /// The low bits of a whole number of less than 2^22.
 NF_INLINE int_lanes whole_bits(lanes whole)
@@ -79,9 +78,10 @@ NF_INLINE lanes lanes_sine(lanes x, int quarters)
     rest = lanes_multiply_add(turns, lanes_splat(-0x1.fb4p-12f), rest);
     rest = lanes_multiply_add(turns, lanes_splat(-0x1.4442d2p-24f), rest);
     lanes square = rest * rest;
-    lanes odd = lanes_multiply_add(
-        rest * square, POLYNOMIAL(square, 1 / 362880.f, -1 / 5040.f, 1 / 120.f, -1 / 6.f), rest);
-    lanes even = POLYNOMIAL(square, 1 / 40320.f, -1 / 720.f, 1 / 24.f, -0.5f, 1);
+    const float odd_terms[] = {1 / 362880.f, -1 / 5040.f, 1 / 120.f, -1 / 6.f};
+    lanes odd = lanes_multiply_add(rest * square, POLYNOMIAL(square, odd_terms), rest);
+    const float even_terms[] = {1 / 40320.f, -1 / 720.f, 1 / 24.f, -0.5f, 1};
+    lanes even = POLYNOMIAL(square, even_terms);
     int_lanes quadrant = whole_bits(turns) + quarters;
     lanes size =
         lanes_select(lanes_less(lanes_zero(), lanes_from_bits((quadrant & 1) << 30)), even, odd);
@@ -104,8 +104,8 @@ NF_INLINE lanes lanes_exp2(lanes x)
 {
     lanes held = lanes_min_number(lanes_max_number(x, lanes_splat(-160)), lanes_splat(160));
     lanes whole = lanes_round(held);
-    lanes power = POLYNOMIAL((held - whole) * 0.693147181f, 1 / 5040.f, 1 / 720.f, 1 / 120.f,
-                             1 / 24.f, 1 / 6.f, 0.5f, 1, 1);
+    const float terms[] = {1 / 5040.f, 1 / 720.f, 1 / 120.f, 1 / 24.f, 1 / 6.f, 0.5f, 1, 1};
+    lanes power = POLYNOMIAL((held - whole) * 0.693147181f, terms);
     // Two factors, since one would leave the range of normal floats.
     int_lanes exponent = lanes_to_ints(whole), part = exponent >> 1;
     power = power * lanes_from_bits((part + 127) << 23) *
@@ -121,7 +121,8 @@ NF_INLINE lanes lanes_log2(lanes x)
     lanes mantissa = lanes_from_bits((shifted & 0x7FFFFF) + 0x3F3504F3);
     lanes exponent = lanes_from_ints(shifted >> 23) - 24 * lanes_truth(is_tiny);
     lanes ratio = (mantissa - 1) / (mantissa + 1);
-    lanes series = POLYNOMIAL(ratio * ratio, 1 / 9.f, 1 / 7.f, 1 / 5.f, 1 / 3.f, 1);
+    const float terms[] = {1 / 9.f, 1 / 7.f, 1 / 5.f, 1 / 3.f, 1};
+    lanes series = POLYNOMIAL(ratio * ratio, terms);
     lanes result = lanes_multiply_add(ratio * 2.88539008f, series, exponent); // 2 / ln 2
 
     result = lanes_select(lanes_less(x, lanes_splat(INFINITY)), result, x);
@@ -150,8 +151,8 @@ NF_INLINE lanes lanes_atan2(lanes y, lanes x)
     lanes slope =
         lanes_select(is_turned, rise - run, rise) / lanes_select(is_turned, rise + run, run);
     slope = lanes_select(lanes_equal(rise + run, lanes_zero()), lanes_zero(), slope);
-    lanes angle = slope * POLYNOMIAL(slope * slope, -1 / 15.f, 1 / 13.f, -1 / 11.f, 1 / 9.f,
-                                     -1 / 7.f, 1 / 5.f, -1 / 3.f, 1);
+    const float terms[] = {-1 / 15.f, 1 / 13.f, -1 / 11.f, 1 / 9.f, -1 / 7.f, 1 / 5.f, -1 / 3.f, 1};
+    lanes angle = slope * POLYNOMIAL(slope * slope, terms);
     angle = lanes_select(is_turned, angle + NF_PI_F / 4, angle);
     angle = lanes_select(is_steep, NF_PI_F / 2 - angle, angle);
     angle = lanes_select(lanes_less(x, lanes_zero()), NF_PI_F - angle, angle);

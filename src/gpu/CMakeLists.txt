@@ -16,10 +16,15 @@ target_link_libraries(nearfield_gpu PUBLIC nearfield_core)
 # The kernels, and the headers that they share with the CPU. No two may have the same name.
 file(GLOB kernels CONFIGURE_DEPENDS *.cl)
 set(shared_headers
-    base/lanes.h base/lanes_opencl.h
-    gpu/group.h gpu/level_jobs.h gpu/lines.h gpu/tree.h gpu/window.h
+    base/lanes.h base/lanes_casts.h base/lanes_opencl.h
+    formula/elementary.h formula/step.h formula/step_range.h formula/step_slope.h
+    formula/step_value.h
+    gpu/cells.h gpu/group.h gpu/level_jobs.h gpu/lines.h gpu/strip.h gpu/tree.h gpu/volume.h
+    gpu/window.h
     mesh/ceiling.h mesh/crossing.h mesh/triangle.h
     portable/prelude.h portable/common.h portable/bricks.h portable/instance.h portable/shadows.h
-    portable/tiles.h portable/clipmap.h portable/world.h)
+    portable/tiles.h portable/clipmap.h portable/world.h
+    portable/march.h portable/shade.h portable/trace.h
+    render/findings.h render/light.h render/look.h)
 list(TRANSFORM shared_headers PREPEND ${PROJECT_SOURCE_DIR}/src/)
 nearfield_embed(nearfield_gpu nf_kernel_files ${kernels} ${shared_headers})

@@ -151,6 +151,10 @@ static void bake_windows(baking *bake)
         cl_event current = next;
         if (i + 1 < count)
             next = start_window(bake, i + 1);
+        if (bake->source->vet)
+            bake->source->vet(&bake->task, bake->state, current);
+        if (bake->task.is_given_up)
+            return;
         finish_window(bake, i, current);
         nf_gpu_progress(&bake->task, (double)(i + 1) / (double)count);
     }
@@ -169,10 +173,11 @@ nf_outcome nf_gpu_bake(nf_bake_job *job, const nf_host *host, nf_error *error)
     bake.source =
         nf_gpu_find_source(job->field, job->need, bytes / (double)bake.texel_bytes, host, &cost);
     cost.bytes += bytes;
-    if (!bake.source || info->encoding.type != NF_SDF || !nf_gpu_may_take(host, cost))
+    if (!bake.source || info->encoding.type != NF_SDF ||
+        !nf_gpu_may_take_written(host, bake.source->write, job->field, NF_GPU_TO_BAKE, &cost))
         return NF_LEFT_TO_CPU;
-    if (((nf_gpu *)host->device)->options.choice == NF_DEVICE_AUTO)
-        cost.cpu = job->time_cpu(job, host);
+    if (nf_gpu_must_time_cpu(host, &cost))
+        nf_gpu_note_cpu(host, &cost, job->time_cpu(job, host));
     if (!nf_gpu_begin(&bake.task, host, cost))
         return NF_LEFT_TO_CPU;
     if (prepare(&bake) && !bake.task.is_given_up)

@@ -24,7 +24,10 @@ typedef struct nf_cell_level {
     int first;   ///< Among the cells of all levels. Cell 0 has every link, and stands for any.
 } nf_cell_level;
 
-/// Slices that cover all space, and are thinnest at a centre. A coordinate is in the slice
+/// A warp's outermost slices end here, where squares are still finite.
+#define NF_WARP_REACH 1e18f
+
+/// Slices that cover space, and are thinnest at a centre. A coordinate is in the slice
 /// floor((u + 1) count / 2), where u = t / sqrt(1 + t²) and t = coordinate x scale + shift.
 typedef struct nf_warp {
     float scale[3], shift[3];

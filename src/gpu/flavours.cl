@@ -4,8 +4,8 @@
 #include "formula/step_slope.h"
 
 // A function for each code is simplified once, and not at each of its uses.
-#define DEFINE_STEP(flavour, name)                                                                 \
-    static inline flavour flavour##_##name(flavour a, flavour b, flavour c)                        \
+#define DEFINE_STEP(linkage, flavour, name)                                                        \
+    linkage flavour flavour##_##name(flavour a, flavour b, flavour c)                              \
     {                                                                                              \
         return flavour##_step(NF_##name, a, b, c);                                                 \
     }
@@ -24,7 +24,7 @@
 typedef float plain, plain_joined;
 #define plain_of(value) ((float)(value))
 #define plain_step step_value
-#define DEFINE_PLAIN(name, operands) DEFINE_STEP(plain, name)
+#define DEFINE_PLAIN(name, operands) DEFINE_STEP(static inline, plain, name)
 NF_ARITHMETIC_CODES(DEFINE_PLAIN)
 DEFINE_JOIN(plain)
 
@@ -33,7 +33,7 @@ typedef float several;
 typedef float3 several_joined;
 #define several_of plain_of
 #define several_step step_value
-#define DEFINE_SEVERAL(name, operands) DEFINE_STEP(several, name)
+#define DEFINE_SEVERAL(name, operands) DEFINE_STEP(static inline, several, name)
 NF_ARITHMETIC_CODES(DEFINE_SEVERAL)
 #define several_join(code, so_far, a, b, c) ((float3)(a, b, c))
 
@@ -43,7 +43,8 @@ typedef float4 dual, dual_joined;
 
 NF_INLINE float3 chain_terms(float partial, dual of)
 {
-    return (float3)(chain_term(partial, of.x), chain_term(partial, of.y), chain_term(partial, of.z));
+    return (float3)(chain_term(partial, of.x), chain_term(partial, of.y),
+                    chain_term(partial, of.z));
 }
 
 NF_INLINE dual dual_step(nf_code code, dual a, dual b, dual c)
@@ -55,31 +56,44 @@ NF_INLINE dual dual_step(nf_code code, dual a, dual b, dual c)
                   value);
 }
 
-#define DEFINE_DUAL(name, operands) DEFINE_STEP(dual, name)
+#define DEFINE_DUAL(name, operands) DEFINE_STEP(static inline, dual, name)
 NF_ARITHMETIC_CODES(DEFINE_DUAL)
 DEFINE_JOIN(dual)
 
-// The range over a box. The join is left to the pruner.
-typedef struct centred_joined {
+// The range over a box: a `centred` as a vector, which builds much faster than a struct. The join
+// is left to the pruner.
+typedef float4 bounded;
+
+typedef struct bounded_joined {
     estimate term;
     float smoothing;
     nf_code code;
-} centred_joined;
+} bounded_joined;
 
-NF_INLINE centred centred_of(float value)
+NF_INLINE bounded pack(estimate range, float centre)
 {
-    return (centred){range_of_constant(value), value};
+    return (bounded)(range.low, range.high, as_float(range.doubts), centre);
 }
 
-NF_INLINE centred centred_step(nf_code code, centred a, centred b, centred c)
+NF_INLINE centred unpack(bounded a)
 {
-    float centre = step_value(code, a.centre, b.centre, c.centre);
+    return (centred){{a.x, a.y, as_uint(a.z)}, a.w};
+}
+
+static inline bounded bounded_of(float value)
+{
+    return pack(range_of_constant(value), value);
+}
+
+NF_INLINE bounded bounded_step(nf_code code, bounded a, bounded b, bounded c)
+{
+    float centre = step_value(code, a.w, b.w, c.w);
     if (code == NF_REACH || code == NF_LIMIT)
-        return (centred){range_from_centres(code, a, b, c), centre};
-    return (centred){step_range(code, a.range, b.range, c.range), centre};
+        return pack(range_from_centres(code, unpack(a), unpack(b), unpack(c)), centre);
+    return pack(step_range(code, unpack(a).range, unpack(b).range, unpack(c).range), centre);
 }
 
-#define DEFINE_CENTRED(name, operands) DEFINE_STEP(centred, name)
-NF_ARITHMETIC_CODES(DEFINE_CENTRED)
-#define centred_join(code, so_far, term, k, unused)                                                \
-    ((centred_joined){(term).range, (k).centre, code})
+#define DEFINE_BOUNDED(name, operands) DEFINE_STEP(NF_BOUND_LINKAGE, bounded, name)
+NF_ARITHMETIC_CODES(DEFINE_BOUNDED)
+#define bounded_join(code, so_far, term, k, unused)                                                \
+    ((bounded_joined){unpack(term).range, (k).w, code})

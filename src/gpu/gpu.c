@@ -22,6 +22,7 @@ static const nf_device_methods methods = {
     .transform = nf_gpu_transform,
     .shadows = nf_gpu_shadows,
     .clipmaps = nf_gpu_clipmaps,
+    .draw = nf_gpu_draw,
 };
 
 /// As a share of an H100's. An integrated GPU's compute units are about an eighth as wide.
@@ -60,6 +61,9 @@ static cl_int connect(nf_gpu *gpu)
     cl_int status =
         cl->clGetDeviceInfo(gpu->id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof largest, &largest, NULL);
     gpu->largest_buffer = largest;
+    cl_device_fp_config floats = 0;
+    cl->clGetDeviceInfo(gpu->id, CL_DEVICE_SINGLE_FP_CONFIG, sizeof floats, &floats, NULL);
+    gpu->rounds_exactly = floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
     if (status == CL_SUCCESS)
         gpu->context = cl->clCreateContext(NULL, 1, &gpu->id, NULL, NULL, &status);
     if (status == CL_SUCCESS)
@@ -153,13 +157,39 @@ nf_device_report nf_device_describe(const nf_device *device)
     return ((const nf_gpu *)device)->report;
 }
 
+void nf_device_expect(nf_device *device, int jobs)
+{
+    nf_gpu *gpu = (nf_gpu *)device;
+    if (!gpu)
+        return;
+    if (jobs >= gpu->expected || jobs <= 1)
+        gpu->expected_seconds = 0;
+    gpu->expected = jobs;
+}
+
+bool nf_gpu_must_time_cpu(const nf_host *host, nf_gpu_cost *cost)
+{
+    nf_gpu *gpu = (nf_gpu *)host->device;
+    double known = gpu->expected_seconds;
+    cost->cpu = known > 0 ? known : cost->cpu;
+    return known <= 0 && gpu->options.choice == NF_DEVICE_AUTO;
+}
+
+void nf_gpu_note_cpu(const nf_host *host, nf_gpu_cost *cost, double seconds)
+{
+    nf_gpu *gpu = (nf_gpu *)host->device;
+    cost->cpu = seconds;
+    if (gpu->expected > 1)
+        gpu->expected_seconds = seconds;
+}
+
 static bool is_worthwhile(const nf_gpu *gpu, nf_gpu_cost cost)
 {
     if (gpu->is_unusable || gpu->options.choice != NF_DEVICE_AUTO)
         return !gpu->is_unusable;
     double speed = gpu->context ? speed_of(&gpu->report.info) : USUAL_SPEED;
-    double start = gpu->context ? JOB_SECONDS : START_SECONDS;
-    return start + cost.build + cost.kernels / speed + cost.bytes / BYTES_PER_SECOND < cost.cpu;
+    double start = ((gpu->context ? 0 : START_SECONDS) + cost.build) / nf_max_int(gpu->expected, 1);
+    return start + JOB_SECONDS + cost.kernels / speed + cost.bytes / BYTES_PER_SECOND < cost.cpu;
 }
 
 bool nf_gpu_may_take(const nf_host *host, nf_gpu_cost cost)

@@ -25,6 +25,8 @@ typedef struct nf_gpu {
     nf_device_report report;
     atomic_bool is_busy;
     bool is_unusable; ///< It could not be opened, or it failed a job that it chose itself.
+    int expected;     ///< See nf_device_expect.
+    _Atomic double expected_seconds; ///< That the CPU takes over each of those jobs, or 0.
 
     nf_opencl cl;
     cl_device_id id;
@@ -32,6 +34,7 @@ typedef struct nf_gpu {
     cl_command_queue queue;          ///< For kernels.
     cl_command_queue transfer_queue; ///< So that transfers overlap them.
     uint64_t largest_buffer;         ///< Bytes.
+    bool rounds_exactly;             ///< It can divide and take roots as the CPU does.
 
     nf_gpu_program programs[NF_GPU_PROGRAMS]; ///< The last used comes first.
 
@@ -58,12 +61,21 @@ typedef struct nf_gpu_cost {
 /// that the CPU could take before spending time on a better estimate.
 bool nf_gpu_may_take(const nf_host *host, nf_gpu_cost cost);
 
+/// Whether the choice needs the CPU to be timed, for nf_gpu_note_cpu. If it was timed on an earlier
+/// job of those that are expected, `cost` gets that time.
+bool nf_gpu_must_time_cpu(const nf_host *host, nf_gpu_cost *cost);
+void nf_gpu_note_cpu(const nf_host *host, nf_gpu_cost *cost, double seconds);
+
+/// Whether the device has built these kernels.
+bool nf_gpu_has_built(nf_gpu *gpu, const char *text);
+
 /// Opens the device if need be, and marks it busy. NULL leaves the job to the CPU.
 nf_gpu *nf_gpu_take(const nf_host *host, nf_gpu_cost cost);
 
 /// The device's methods.
 nf_outcome nf_gpu_bake(nf_bake_job *job, const nf_host *host, nf_error *error);
 nf_outcome nf_gpu_sample(const nf_sample_job *job, const nf_host *host, nf_error *error);
+nf_outcome nf_gpu_draw(struct nf_picture_job *job, const nf_host *host, nf_error *error);
 nf_outcome nf_gpu_transform(const struct nf_transform_job *job, const nf_host *host,
                             nf_error *error);
 nf_outcome nf_gpu_shadows(const struct nf_shadow_job *job, const nf_host *host, nf_error *error);

@@ -1,5 +1,5 @@
 // A mesh as a source on the card. It is repaired on the CPU, and the card gets the same layers.
-#include "gpu/source.h"
+#include "gpu/scene.h"
 #include "gpu/tree.h"
 #include "mesh/view.h"
 #include "mesh/zoom.h"
@@ -33,12 +33,14 @@ typedef struct hull {
 
 typedef struct mesh {
     cl_program program;
-    skin layers[3];
+    skin layers[NF_MOST_LAYERS];
     int layer_count;
     hull solid;
     nf_point origin; ///< For points.
     const nf_layout *layout;
     cl_mem inside, seeds;
+    nf_mesh_scene scene; ///< For a picture.
+    cl_mem sketch;
 } mesh;
 
 static bool accepts(const nf_field *field, nf_need need, double samples, nf_gpu_cost *cost)
@@ -247,9 +249,9 @@ static void fill(nf_gpu_task *task, void *state, nf_window_on_card window, cl_me
         fill_layer(task, state, i, window, values);
 }
 
-static void *begin_sampling(nf_gpu_task *task, const nf_field *field, nf_point origin)
+static void *begin_sampling(nf_gpu_task *task, const nf_sample_job *job, nf_point origin)
 {
-    mesh *made = upload(task, field, INFINITY, "#include \"gpu/points.cl\"\n");
+    mesh *made = upload(task, job->field, INFINITY, "#include \"gpu/points.cl\"\n");
     if (!made)
         return NULL;
     made->origin = origin;
@@ -288,4 +290,62 @@ static void sample(nf_gpu_task *task, void *state, cl_mem points, cl_uint count,
     }
 }
 
-const nf_gpu_source nf_gpu_mesh = {accepts, begin_bake, fill, begin_sampling, sample};
+const nf_gpu_source nf_gpu_mesh = {.accepts = accepts,
+                                   .begin_bake = begin_bake,
+                                   .fill = fill,
+                                   .begin_sampling = begin_sampling,
+                                   .sample = sample};
+
+static bool accepts_rays(const nf_field *field, double rays, nf_gpu_cost *cost)
+{
+    enum { SAMPLES_PER_RAY = 20, SCATTERED_COST = 25 };
+    bool is_mesh = accepts(field, NF_NEED_VALUES, SAMPLES_PER_RAY * rays, cost);
+    cost->kernels *= SCATTERED_COST;
+    return is_mesh && ((const nf_mesh_view *)field)->layer_count > 0;
+}
+
+static const char *write_scene(const nf_field *field, nf_gpu_use use, nf_arena *scratch)
+{
+    (void)field, (void)use, (void)scratch;
+    return "#include \"gpu/mesh_scene.cl\"\n";
+}
+
+static void begin_picture(nf_gpu_task *task, const nf_picture_job *job, nf_gpu_use use, double rays,
+                          nf_gpu_stage *stage)
+{
+    (void)rays;
+    enum { EFFORT = 8 };
+    nf_layout layout = nf_lay_out_sketch(job->view);
+    const int *size = layout.size;
+    mesh *made = begin_bake(task, job->field, &layout, NF_NEED_VALUES, size);
+    if (!made || task->is_given_up)
+        return;
+    made->sketch = nf_gpu_buffer(task, count_cubes(size, 1) * sizeof(float));
+    fill(task, made, (nf_window_on_card){{0}, {size[0], size[1], size[2]}}, made->sketch);
+    made->layout = NULL;
+
+    const skin *layers = made->layers;
+    const hull *solid = &made->solid;
+    nf_mesh_scene *scene = &made->scene;
+    *scene =
+        (nf_mesh_scene){.layer_count = made->layer_count,
+                        .hull = solid->tree,
+                        .sketch = nf_gpu_volume_of(&layout, job->origin),
+                        .sketch_cell = (float)(nf_layout_cell(&layout) / job->view->shot.stride)};
+    if (solid->surface)
+        scene->hull_placing = place(solid->surface, job->origin);
+    for (int i = 0; i < made->layer_count; i++) {
+        scene->trees[i] = layers[i].tree;
+        scene->placings[i] = place(layers[i].surface, job->origin);
+        scene->finishes[i] = layers[i].finish;
+    }
+    *stage = (nf_gpu_stage){nf_gpu_build(task, write_scene(job->field, use, NULL)),
+                            {NF_ARG(made->scene), NF_ARG(layers[0].triangles),
+                             NF_ARG(layers[0].boxes), NF_ARG(layers[1].triangles),
+                             NF_ARG(layers[1].boxes), NF_ARG(layers[2].triangles),
+                             NF_ARG(layers[2].boxes), NF_ARG(solid->extents),
+                             NF_ARG(solid->corners), NF_ARG(solid->vertices), NF_ARG(made->sketch)},
+                            EFFORT};
+}
+
+const nf_gpu_scene nf_gpu_mesh_scene = {accepts_rays, write_scene, begin_picture};

@@ -9,6 +9,8 @@ extern const nf_embedded nf_kernel_files[];
 
 enum { MOST_FILES = 128 };
 
+#define OPTIONS "-cl-std=CL1.2 -w"
+
 typedef struct assembly {
     nf_list text;
     bool is_included[MOST_FILES];
@@ -71,7 +73,10 @@ static cl_program compile(nf_gpu_task *task, const char *text)
         gpu->cl.clCreateProgramWithSource(gpu->context, 1, &whole, &work.text.count, &status);
     if (!nf_gpu_check(task, status, "building kernels"))
         return NULL;
-    status = gpu->cl.clBuildProgram(program, 1, &gpu->id, "-cl-std=CL1.2 -w", NULL, NULL);
+    const char *options = strncmp(text, NF_GPU_EXACT, strlen(NF_GPU_EXACT)) == 0 ? OPTIONS
+                              " -cl-fp32-correctly-rounded-divide-sqrt"
+                                                                                 : OPTIONS;
+    status = gpu->cl.clBuildProgram(program, 1, &gpu->id, options, NULL, NULL);
     if (status == CL_SUCCESS)
         return program;
     explain_failure(task, program, status);
@@ -104,6 +109,16 @@ static size_t find_program(const nf_gpu_program *programs, const char *text)
     while (i < NF_GPU_PROGRAMS - 1 && programs[i].program && strcmp(programs[i].source, text) != 0)
         i++;
     return i;
+}
+
+bool nf_gpu_has_built(nf_gpu *gpu, const char *text)
+{
+    if (atomic_exchange(&gpu->is_busy, true))
+        return false;
+    const nf_gpu_program *found = gpu->programs + find_program(gpu->programs, text);
+    bool is_built = found->program && strcmp(found->source, text) == 0;
+    atomic_store(&gpu->is_busy, false);
+    return is_built;
 }
 
 cl_program nf_gpu_build(nf_gpu_task *task, const char *text)

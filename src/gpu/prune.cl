@@ -9,23 +9,23 @@ typedef struct pruning {
     float3 low, high;
 } pruning;
 
-NF_INLINE centred coordinate_of(float low, float high)
+NF_INLINE bounded coordinate_of(float low, float high)
 {
-    return (centred){between(low, high), (low + high) / 2};
+    return pack(between(low, high), (low + high) / 2);
 }
 
 /// One copy keeps the build short.
-static __attribute__((noinline)) centred_joined bound_entry(uint entry,
+static __attribute__((noinline)) bounded_joined bound_entry(uint entry,
                                                             __global const float4 *constants,
                                                             float3 low, float3 high, float least,
                                                             float most, doubts doubted)
 {
     return bound_link(entry & ((1 << NF_KIND_BITS) - 1), constants + (entry >> NF_KIND_BITS),
                       coordinate_of(low.x, high.x), coordinate_of(low.y, high.y),
-                      coordinate_of(low.z, high.z), (centred){{least, most, doubted}, NAN});
+                      coordinate_of(low.z, high.z), pack((estimate){least, most, doubted}, NAN));
 }
 
-NF_INLINE centred_joined bound_at(const pruning *work, uint index, estimate so_far)
+NF_INLINE bounded_joined bound_at(const pruning *work, uint index, estimate so_far)
 {
     return bound_entry(work->list[index], work->constants, work->low, work->high, so_far.low,
                        so_far.high, so_far.doubts);
@@ -50,7 +50,7 @@ NF_INLINE void sweep_back(const pruning *work, uint first, uint end, float ceili
         __global uint *mark = mark_of(work, i);
         if (!(*mark >> i % 32 & 1))
             continue;
-        centred_joined link = bound_at(work, i, between(0, 0));
+        bounded_joined link = bound_at(work, i, between(0, 0));
         float k = link.smoothing, gap = apart(k, ceiling);
         if (link.term.low > ceiling + gap)
             *mark &= ~(1u << i % 32);
@@ -65,7 +65,7 @@ NF_INLINE uint mark_links(const pruning *work, uint count, float band)
     estimate so_far = between(0, 0);
     uint first = 0, run = 0;
     for (uint i = 0; i < count; i++) {
-        centred_joined link = bound_at(work, i, so_far);
+        bounded_joined link = bound_at(work, i, so_far);
         bool is_max = link.code == NF_MAX, replaces = link.code == NF_PLACEHOLDER;
         if (is_max || replaces) {
             if (i > run + 1 && !so_far.doubts)
@@ -145,9 +145,10 @@ __kernel void clear_cells(__global uint *pool, __global uint2 *cells, uint links
 
 /// A group for each parent. A cell is where its list starts in the pool, and the list's length. If
 /// the pool is full, it shares its parent's.
-__kernel void prune_cells(__global const float4 *constants, __global uint *pool, uint capacity,
-                          __global uint2 *cells, nf_slicing slices, __global const float *bounds,
-                          nf_cell_level parents, nf_cell_level level, float band)
+__kernel void prune_cells(__global const float4 *constants, __global uint *pool,
+                          __global uint2 *cells, uint capacity, nf_slicing slices,
+                          __global const float *bounds, nf_cell_level parents, nf_cell_level level,
+                          float band)
 {
     __local uint marks, total, start;
     uint item = get_local_id(0);

@@ -1,4 +1,5 @@
 // Sampling points on the card, a round at a time.
+#include "gpu/cells.h"
 #include "gpu/source.h"
 
 enum { MOST_IN_ROUND = 1 << 22, RUN = 1 << 14 };
@@ -25,7 +26,9 @@ static bool convert_run(void *data, size_t index, nf_arena *scratch)
     sampling *work = data;
     bool are_near = true;
     for (size_t i = index * RUN; i < nf_min_size((index + 1) * RUN, work->count); i++) {
-        nf_point point = nf_points_get(work->job->points, work->first + i);
+        nf_point point = work->job->field->dimension == 2
+                             ? nf_points_get_2d(work->job->points, work->first + i)
+                             : nf_points_get(work->job->points, work->first + i);
         for (int axis = 0; axis < 3; axis++) {
             double at = point.at[axis] - work->origin.at[axis];
             are_near &= fabs(at) <= work->reach;
@@ -42,14 +45,15 @@ static void sample_rounds(sampling *work, const nf_gpu_source *source)
     nf_gpu_task *task = &work->task;
     const nf_sample_job *job = work->job;
     const size_t vector = 3 * sizeof(float), total = job->points.count;
+    const size_t dimension = (size_t)job->field->dimension;
     size_t round = nf_gpu_capacity(task, 2 * vector + sizeof(float), vector);
     round = nf_min_size(nf_min_size(round, MOST_IN_ROUND), total);
     work->points = nf_arena_take(&task->scratch, round, vector);
     cl_mem points = nf_gpu_buffer(task, round * vector);
     cl_mem distances = nf_gpu_buffer(task, round * sizeof(float));
     cl_mem gradients = job->gradients ? nf_gpu_buffer(task, round * vector) : NULL;
-    void *state = source->begin_sampling(task, job->field, work->origin);
-    for (; work->first < total && nf_gpu_ok(task); work->first += round) {
+    void *state = source->begin_sampling(task, job, work->origin);
+    for (; state && work->first < total && nf_gpu_ok(task); work->first += round) {
         size_t count = work->count = nf_min_size(round, total - work->first);
         if (!nf_parallel_for(task->host, NF_UNREPORTED, nf_groups(count, RUN), convert_run, work,
                              &task->error) ||
@@ -62,7 +66,8 @@ static void sample_rounds(sampling *work, const nf_gpu_source *source)
                     nf_gpu_span(job->distances + work->first, count * sizeof(float)));
         if (gradients)
             nf_gpu_read(task, gradients, done,
-                        nf_gpu_span(job->gradients + 3 * work->first, count * vector));
+                        nf_gpu_span(job->gradients + dimension * work->first,
+                                    count * dimension * sizeof(float)));
         nf_gpu_progress(task, (double)(work->first + count) / (double)total);
     }
 }
@@ -80,9 +85,15 @@ nf_outcome nf_gpu_sample(const nf_sample_job *job, const nf_host *host, nf_error
     sampling work = {.job = job,
                      .origin = nf_box_centre(&field->bounds),
                      .reach = FURTHEST * nf_box_longest_side(&field->bounds)};
-    if (!nf_gpu_begin(&work.task, host, cost))
+    if (source->keeps_origin) {
+        work.origin = (nf_point){0};
+        work.reach = NF_WARP_REACH;
+    }
+    nf_gpu_use use = job->gradients ? NF_GPU_TO_SLOPE : NF_GPU_TO_SAMPLE;
+    if (!nf_gpu_may_take_written(host, source->write, field, use, &cost) ||
+        !nf_gpu_begin(&work.task, host, cost))
         return NF_LEFT_TO_CPU;
     sample_rounds(&work, source);
-    work.task.is_given_up = atomic_load(&work.has_stray); // The CPU samples it, or names it.
+    work.task.is_given_up |= atomic_load(&work.has_stray); // The CPU samples it, or names it.
     return nf_gpu_end(&work.task, error);
 }

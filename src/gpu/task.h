@@ -36,6 +36,10 @@ bool nf_gpu_check(nf_gpu_task *task, cl_int status, const char *doing);
 /// Reports the share of the job that is done, and polls for cancelling. Returns nf_gpu_ok.
 bool nf_gpu_progress(nf_gpu_task *task, double share);
 
+/// Text that starts with this is built to round each operation as the CPU does. The device must
+/// have `rounds_exactly`.
+#define NF_GPU_EXACT "#pragma OPENCL FP_CONTRACT OFF\n"
+
 /// Builds `text`, or finds it built. Each #include "..." in it names a file that src/gpu's
 /// CMakeLists.txt embeds, and each such file is included once.
 cl_program nf_gpu_build(nf_gpu_task *task, const char *text);

@@ -2,6 +2,8 @@
 #ifndef NF_GPU_TREE_H
 #define NF_GPU_TREE_H
 
+#include "gpu/volume.h"
+
 #define NF_TREE_LEVELS 8
 
 /// A triangle's numbers and a box's lie side by side, padded to so many floats.
@@ -34,5 +36,17 @@ typedef struct nf_placing {
     float shift[3];
     float scale;
 } nf_placing;
+
+#define NF_MOST_LAYERS 3
+
+/// A whole mesh, to be drawn.
+typedef struct nf_mesh_scene {
+    int layer_count;
+    nf_tree trees[NF_MOST_LAYERS], hull;
+    nf_placing placings[NF_MOST_LAYERS], hull_placing;
+    nf_finish finishes[NF_MOST_LAYERS];
+    nf_volume sketch;  ///< See nf_sketch.
+    float sketch_cell; ///< In the field's values.
+} nf_mesh_scene;
 
 #endif

@@ -16,12 +16,12 @@ NF_INLINE float nf_trace_value(NF_SCENE_PARAMETER nf_marching marching, lanes3 p
     return nf_cut_to_box(marching, place, nf_value_at(NF_SCENE_ARGUMENT place));
 }
 
-/// The depth of the first surface along a ray, or NF_MISSED.
-NF_INLINE float nf_trace_depth(NF_SCENE_PARAMETER nf_marching marching, lanes3 eye,
-                               lanes3 direction)
+/// The depth of the first surface along a ray, or NF_MISSED. There is none nearer than `cleared`.
+NF_INLINE float nf_trace_depth_from(NF_SCENE_PARAMETER nf_marching marching, lanes3 eye,
+                                    lanes3 direction, float cleared)
 {
     nf_stretch stretch = nf_ray_stretch(marching, eye, direction);
-    float depth = stretch.enter;
+    float depth = lanes_max(stretch.enter, cleared);
     for (int i = 0; i < marching.most_steps && depth < stretch.leave; i++) {
         float value =
             nf_trace_value(NF_SCENE_ARGUMENT marching, lanes3_along(eye, direction, depth));
@@ -32,6 +32,12 @@ NF_INLINE float nf_trace_depth(NF_SCENE_PARAMETER nf_marching marching, lanes3 e
         }
     }
     return depth < stretch.leave ? depth : NF_MISSED;
+}
+
+NF_INLINE float nf_trace_depth(NF_SCENE_PARAMETER nf_marching marching, lanes3 eye,
+                               lanes3 direction)
+{
+    return nf_trace_depth_from(NF_SCENE_ARGUMENT marching, eye, direction, 0.0f);
 }
 
 NF_INLINE lanes3 nf_trace_normal(NF_SCENE_PARAMETER nf_marching marching, lanes3 place, float reach,

@@ -1,14 +1,11 @@
 // Making the rays of a block's pixels, and turning what they find into colours.
 #include "render/block.h"
-#include "render/light.h"
 #include "render/ray_lanes.h"
 
 #include <stdlib.h>
 
 enum {
-    PATCH = 8,          // A tile's pixels are listed a square of this side at a time, in quarters.
-    EDGE_CONTRAST = 10, // In 8-bit steps: a pixel that differs more from a neighbour is an edge.
-    HOTTEST_STEPS = 128,
+    PATCH = 8, // A tile's pixels are listed a square of this side at a time, in quarters.
 };
 
 /// Some pixels of a tile, and the sums of their samples.
@@ -21,11 +18,9 @@ typedef struct pixel_list {
 typedef struct painter {
     nf_rays rays;
     pixel_list list;
-    lanes3 forward, right, upward, sun, up, fill;
-    light_lanes background;
+    nf_look look;
     const nf_picture_block *block;
     const nf_view *view;
-    float front, back; ///< The depths that are white and black in NF_STYLE_DEPTH.
     nf_arena *scratch;
 } painter;
 
@@ -38,9 +33,10 @@ NF_INLINE void aim_rays(painter *work, int first, int_lanes places, lanes3 offse
     lanes y = __builtin_convertvector(places / NF_PICTURE_BLOCK, lanes) +
               (offset.y + (float)work->block->first[1]);
     columns_store(work->rays.direction, first,
-                  nf_ray_direction(work->forward, work->right, work->upward,
-                                   x * (2.0f / (float)picture->width) - 1,
-                                   1 - y * (2.0f / (float)picture->height)));
+                  nf_ray_direction(
+                      lanes3_of_floats(work->look.forward), lanes3_of_floats(work->look.right),
+                      lanes3_of_floats(work->look.upward), x * (2.0f / (float)picture->width) - 1,
+                      1 - y * (2.0f / (float)picture->height)));
 }
 
 /// Makes `count` rays up to whole rows, and has each start as a miss.
@@ -52,68 +48,28 @@ static void ready_rays(painter *work, int count)
         columns_store(rays->direction, i, columns_load(rays->direction, count - LANE_COUNT));
     for (int i = 0; i < rays->count; i += LANE_COUNT) {
         lanes_store(rays->depth + i, lanes_splat(NF_MISSED));
-        columns_store(rays->normal, i, work->up);
-        columns_store(rays->color, i, work->fill);
+        columns_store(rays->normal, i, lanes3_of_floats(work->look.up));
+        columns_store(rays->color, i, fill_of(&work->look));
         lanes_store(rays->sunlit + i, lanes_splat(1));
         lanes_store(rays->openness + i, lanes_splat(1));
         lanes_store(rays->steps + i, lanes_splat(0));
     }
 }
 
-NF_INLINE light_lanes opaque(lanes3 color)
-{
-    return (light_lanes){color, lanes_splat(1)};
-}
-
 NF_INLINE light_lanes shade(painter *work, int first)
 {
     nf_rays *rays = &work->rays;
-    const nf_shot *shot = &work->view->shot;
     nf_seen seen = {lanes_load(rays->depth + first), columns_load(rays->normal, first),
                     columns_load(rays->color, first), lanes_load(rays->sunlit + first),
                     lanes_load(rays->openness + first)};
-    lanes3 direction = columns_load(rays->direction, first);
-    light_lanes behind =
-        shot->has_sky ? opaque(nf_sky_color(lanes3_dot(direction, work->up))) : work->background;
-    lane_mask hits = lanes_less(seen.depth, lanes_splat(NF_MISSED));
-    lanes3 color = nf_floor_color();
-    lanes cover = nf_floor_cover(seen);
-    if (lanes_bits(hits)) {
-        color = lanes3_select(hits, nf_lit_color(seen, direction, work->sun, work->up), color);
-        lanes clear = nf_haze_cover(seen.depth, (float)shot->haze_start, (float)shot->depth_limit);
-        cover = lanes_select(hits, clear, cover);
-    }
-    return light_over(light_scale(opaque(color), cover), behind);
+    return shade_seen(&work->look, seen, columns_load(rays->direction, first));
 }
 
-/// Dark blue, purple, red, yellow, white.
-NF_INLINE lanes3 heat_color(lanes heat)
-{
-    lanes blue = 0.15f + 0.5f * lanes_unit(4 * heat) - 0.65f * lanes_unit(3 * heat - 0.75f);
-    return lanes3_make(lanes_unit(2 * heat), lanes_unit(2.2f * heat - 0.9f),
-                       lanes_unit(blue + lanes_unit(5 * heat - 4)));
-}
-
-/// The styles that show a ray's findings as they are, with no gamma.
-static int_lanes show_findings(painter *work, int first)
+static int_lanes show(painter *work, int first)
 {
     nf_rays *rays = &work->rays;
-    lanes depth = lanes_load(rays->depth + first), zero = lanes_splat(0), one = lanes_splat(1);
-    lane_mask hits = lanes_less(depth, lanes_splat(NF_MISSED));
-    if (work->block->wants_depths)
-        return (int_lanes)lanes_select(hits, depth, lanes_splat(INFINITY));
-    if (work->view->style == NF_STYLE_STEPS || work->view->style == NF_STYLE_TILES)
-        return srgb_to_pixels(
-            heat_color(lanes_sqrt(lanes_unit(lanes_load(rays->steps + first) / HOTTEST_STEPS))),
-            one);
-    lanes3 color = lanes3_make(one, one, one);
-    if (work->view->style == NF_STYLE_NORMAL) {
-        color = lanes3_mix(color, columns_load(rays->normal, first), lanes_splat(0.5f));
-        color = lanes3_make(lanes_unit(color.x), lanes_unit(color.y), lanes_unit(color.z));
-    } else if (work->view->style == NF_STYLE_DEPTH) {
-        color.x = lanes_clamp((work->back - depth) / (work->back - work->front), 1.0f / 255, 1);
-    }
-    return srgb_to_pixels(lanes3_select(hits, color, lanes3_make(zero, zero, zero)), one);
+    return show_findings(&work->look, lanes_load(rays->depth + first),
+                         columns_load(rays->normal, first), lanes_load(rays->steps + first));
 }
 
 static void store_pixels(painter *work, int first, int_lanes values)
@@ -140,7 +96,7 @@ static bool draw_centres(painter *work)
         return false;
     bool is_shaded = work->view->style == NF_STYLE_SHADED && !work->block->wants_depths;
     for (int i = 0; i < list->count; i += LANE_COUNT)
-        store_pixels(work, i, is_shaded ? light_to_pixels(shade(work, i)) : show_findings(work, i));
+        store_pixels(work, i, is_shaded ? light_to_pixels(shade(work, i)) : show(work, i));
     return true;
 }
 
@@ -253,35 +209,13 @@ static void mark_edges(const nf_picture_block *block, uint8_t *marks)
         const uint8_t *row = (const uint8_t *)(block->pixels + y * NF_PICTURE_BLOCK);
         uint32_t differences[NF_PICTURE_BLOCK] = {0};
         for (int i = 4; i < 4 * (width - 1); i++)
-            ((uint8_t *)differences)[i] = (abs(row[i] - row[i - 4]) > EDGE_CONTRAST) |
-                                          (abs(row[i] - row[i + 4]) > EDGE_CONTRAST) |
-                                          (abs(row[i] - row[i - ROW_BYTES]) > EDGE_CONTRAST) |
-                                          (abs(row[i] - row[i + ROW_BYTES]) > EDGE_CONTRAST);
+            ((uint8_t *)differences)[i] = (abs(row[i] - row[i - 4]) > NF_EDGE_CONTRAST) |
+                                          (abs(row[i] - row[i + 4]) > NF_EDGE_CONTRAST) |
+                                          (abs(row[i] - row[i - ROW_BYTES]) > NF_EDGE_CONTRAST) |
+                                          (abs(row[i] - row[i + ROW_BYTES]) > NF_EDGE_CONTRAST);
         for (int x = 1; x < width - 1; x++)
             marks[y * NF_PICTURE_BLOCK + x] = differences[x] != 0;
     }
-}
-
-static void set_up(painter *work, const nf_view *view)
-{
-    const nf_shot *shot = &view->shot;
-    nf_lens lens = nf_lens_of(view);
-    work->view = view;
-    work->forward = lanes3_of(lens.forward);
-    work->right = lanes3_of(lens.right);
-    work->upward = lanes3_of(lens.up);
-    work->sun = lanes3_of(nf_point_of(shot->sun));
-    work->up = lanes3_of(nf_point_of(shot->up));
-    nf_color fill = view->paint.fill;
-    work->fill = view->paint.overrides_color ? lanes3_splat(fill.red, fill.green, fill.blue)
-                                             : nf_plain_color();
-    work->background = light_splat(nf_light_of(view->paint.background));
-    double distance =
-        nf_point_distance(nf_point_of(shot->camera.eye), nf_box_centre(&view->bounds));
-    double radius = nf_box_radius(&view->bounds);
-    work->front = (float)nf_max(distance - radius, 0);
-    work->back = (float)(distance + (shot->is_endless ? 3 : 1) * radius);
-    work->rays.memo = NULL;
 }
 
 bool NF_KERNEL(nf_draw_block)(const nf_picture_block *block, nf_arena *scratch)
@@ -292,7 +226,9 @@ bool NF_KERNEL(nf_draw_block)(const nf_picture_block *block, nf_arena *scratch)
         return false;
     work->block = block;
     work->scratch = scratch;
-    set_up(work, block->view);
+    work->view = block->view;
+    work->look = nf_look_of(block->view, block->wants_depths, (nf_point){0});
+    work->rays.memo = NULL;
     int samples = block->view->shot.samples;
     if (!nf_block_refines(block))
         return draw_tiles(

@@ -1,9 +1,13 @@
-// Mixing light and turning it into pixels, for kernels.
+// Mixing light and turning it into pixels, for kernels. Compiles as C and as OpenCL C.
 #ifndef NF_RENDER_LIGHT_H
 #define NF_RENDER_LIGHT_H
 
+#include "base/lanes_casts.h"
 #include "portable/prelude.h"
+
+#ifndef __OPENCL_VERSION__
 #include "render/picture.h"
+#endif
 
 /// An nf_light for each lane.
 typedef struct light_lanes {
@@ -11,11 +15,13 @@ typedef struct light_lanes {
     lanes alpha;
 } light_lanes;
 
+#ifndef __OPENCL_VERSION__
 NF_INLINE light_lanes light_splat(nf_light light)
 {
     return (light_lanes){lanes3_splat(light.parts[0], light.parts[1], light.parts[2]),
                          lanes_splat(light.parts[3])};
 }
+#endif
 
 NF_INLINE light_lanes light_scale(light_lanes a, lanes factor)
 {
@@ -34,13 +40,17 @@ NF_INLINE light_lanes light_over(light_lanes above, light_lanes below)
 
 NF_INLINE int_lanes unit_to_byte(lanes a)
 {
-    return __builtin_convertvector(a * 255 + 0.5f, int_lanes);
+    return lanes_to_ints(a * 255 + 0.5f);
 }
 
 /// The bytes of a pixel in each lane: red, green, blue, alpha. All are from 0 to 1.
 NF_INLINE int_lanes srgb_to_pixels(lanes3 color, lanes alpha)
 {
+#ifdef __OPENCL_VERSION__
+    typedef uint unsigned_lanes;
+#else
     typedef uint32_t unsigned_lanes __attribute__((vector_size(sizeof(int_lanes))));
+#endif
     return unit_to_byte(color.x) | unit_to_byte(color.y) << 8 | unit_to_byte(color.z) << 16 |
            (int_lanes)((unsigned_lanes)unit_to_byte(alpha) << 24);
 }

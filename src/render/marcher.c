@@ -1,6 +1,7 @@
 #include "render/marcher.h"
 
 #include "base/parallel.h"
+#include "field/device.h"
 #include "render/shot.h"
 
 #include <nearfield/formula.h>
@@ -15,7 +16,7 @@ typedef struct sketching {
 
 /// Covers where shadow rays go, with a cell for every few pixels. Sides are whole grains, so blocks
 /// need no padding.
-static nf_layout lay_out_sketch(const nf_view *view)
+nf_layout nf_lay_out_sketch(const nf_view *view)
 {
     const nf_box *box = &view->bounds;
     double margin = nf_min(view->shot.shadow_reach / 7, nf_box_radius(box)), volume = 1;
@@ -56,7 +57,7 @@ static bool sketch_block(void *data, size_t index, nf_arena *scratch)
 static bool make_sketch(nf_marcher *marcher, const nf_view *view, const nf_host *host,
                         nf_arena *store)
 {
-    sketching work = {marcher->field, lay_out_sketch(view), NULL};
+    sketching work = {marcher->field, nf_lay_out_sketch(view), NULL};
     const int *size = work.layout.size;
     work.values = nf_arena_take(store, (size_t)size[0] * size[1] * size[2], sizeof *work.values);
     nf_sketch *sketch = &marcher->sketch;
@@ -88,21 +89,48 @@ static bool draw_at_workspaces(nf_marcher *marcher, nf_tracer tracer, const nf_v
     return done;
 }
 
+typedef struct drawing {
+    nf_picture_job job;
+    nf_marcher marcher;
+    nf_tracer tracer;
+    nf_arena store;
+    bool has_sketch;
+} drawing;
+
+static bool ready_sketch(drawing *work, const nf_host *host)
+{
+    work->has_sketch =
+        work->has_sketch || make_sketch(&work->marcher, work->job.view, host, &work->store);
+    return work->has_sketch;
+}
+
+static double time_cpu(nf_picture_job *job, const nf_host *host)
+{
+    drawing *work = (drawing *)job;
+    if (nf_field_steps(job->field, false) == 0 && !ready_sketch(work, host))
+        return 0;
+    return nf_time_rays(job->view, work->tracer, job->pixels, job->depths, host);
+}
+
 bool nf_draw_marched(const nf_field *field, const nf_view *view, uint8_t *pixels, float *depths,
                      const nf_host *host, nf_error *error)
 {
-    nf_marcher marcher = {.field = field, .wants_depths = !pixels};
-    if (!nf_field_is_formula(field))
-        marcher.origin = nf_box_centre(&view->bounds);
+    nf_point origin = nf_field_is_formula(field) ? (nf_point){0} : nf_box_centre(&view->bounds);
+    drawing work = {.job = {field, view, origin, pixels, depths, time_cpu},
+                    .marcher = {.field = field, .origin = origin, .wants_depths = !pixels},
+                    .store = {.allocator = host->allocator, .error = error}};
     nf_isa isa;
     if (!nf_isa_choose(&isa, error))
         return false;
-    nf_tracer tracer = {NF_PICK(isa, nf_march), &marcher};
-    nf_arena store = {.allocator = host->allocator, .error = error};
-    bool done = nf_field_steps(field, false) > 0
-                    ? draw_at_workspaces(&marcher, tracer, view, pixels, depths, host, &store)
-                    : make_sketch(&marcher, view, host, &store) &&
-                          nf_draw_rays(view, tracer, pixels, depths, host, error);
-    nf_arena_clear(&store);
+    work.tracer = (nf_tracer){NF_PICK(isa, nf_march), &work.marcher};
+    nf_outcome outcome = NF_OFFER(draw, &work.job, host, error);
+    bool done = outcome == NF_DONE;
+    if (outcome == NF_LEFT_TO_CPU && nf_field_steps(field, false) > 0)
+        done =
+            draw_at_workspaces(&work.marcher, work.tracer, view, pixels, depths, host, &work.store);
+    else if (outcome == NF_LEFT_TO_CPU)
+        done = ready_sketch(&work, host) &&
+               nf_draw_rays(view, work.tracer, pixels, depths, host, error);
+    nf_arena_clear(&work.store);
     return done;
 }

@@ -14,6 +14,8 @@ typedef struct nf_sketch {
     float cell;
 } nf_sketch;
 
+nf_layout nf_lay_out_sketch(const nf_view *view);
+
 /// What one thread keeps from block to block.
 typedef struct nf_workspace {
     _Atomic(const nf_arena *) owner; ///< The scratch memory of the thread that has taken it.
@@ -30,6 +32,17 @@ typedef struct nf_marcher {
     nf_sketch sketch;
     bool wants_depths; ///< And nothing else, whatever the view's style.
 } nf_marcher;
+
+/// What a device is offered. The members are as for nf_draw_marched.
+typedef struct nf_picture_job {
+    const nf_field *field;
+    const nf_view *view;
+    nf_point origin; ///< What floats are measured from.
+    uint8_t *pixels;
+    float *depths;
+    /// Estimates the CPU's time by drawing a few blocks.
+    double (*time_cpu)(struct nf_picture_job *job, const nf_host *host);
+} nf_picture_job;
 
 /// An nf_tracer's function, whose data is an nf_marcher.
 NF_DECLARE_KERNEL(bool, nf_march, void *data, const nf_view *view, nf_rays *rays,

@@ -1,6 +1,5 @@
 // The loops of portable/trace.h, for a tile's rays at once: normals, colours and occlusion, and the
 // order of it all.
-#include "mesh/vector.h"
 #include "render/flock.h"
 
 #include <stdatomic.h>
@@ -105,10 +104,7 @@ static bool find_occlusion(marching_tile *work)
     flock *live = &work->live;
     live->count = 0;
     for (int i = 0; i < work->rays->count; i += LANE_COUNT) {
-        // No tap is hidden on a floor that is this far from the box.
-        lanes gap = nf_cut_to_box(marching, columns_load(work->spots, i), lanes_splat(0));
-        lane_mask is_near =
-            lanes_less(gap * marching.gain, lanes_splat(2 * marching.occlusion_reach));
+        lane_mask is_near = floor_is_near(marching, columns_load(work->spots, i));
         list_spots(work, i, columns_load(work->rays->normal, i),
                    work->hits[i / LANE_COUNT] |
                        (work->floors[i / LANE_COUNT] & lanes_bits(is_near)));
@@ -138,11 +134,9 @@ static marching_tile *set_up(const nf_marcher *marcher, const nf_view *view, nf_
     // Lanes past the end of a list are computed too, and should hold numbers.
     memset(work, 0, sizeof *work);
     NF_KERNEL(nf_reader_start)(&work->reader, marcher, view, scratch);
-    const nf_shot *shot = &view->shot;
-    nf_point eye = nf_point_of(shot->camera.eye);
-    work->eye = lanes3_of(nf_minus(eye, marcher->origin));
-    work->drop =
-        shot->has_floor ? (float)(nf_dot(eye, nf_point_of(shot->up)) - shot->floor_level) : 0;
+    nf_look look = nf_look_of(view, marcher->wants_depths, marcher->origin);
+    work->eye = lanes3_of_floats(look.eye);
+    work->drop = look.drop;
     return work;
 }
 

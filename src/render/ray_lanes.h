@@ -2,10 +2,7 @@
 #ifndef NF_RENDER_RAY_LANES_H
 #define NF_RENDER_RAY_LANES_H
 
-#include "portable/prelude.h"
-
-#include "portable/march.h"
-#include "portable/shade.h"
+#include "render/findings.h"
 #include "render/rays.h"
 #include "render/shot.h"
 

@@ -11,6 +11,7 @@ typedef struct drawing {
     nf_isa isa;
     int border;  ///< The pixels at each side of a block that belong to its neighbours.
     int columns; ///< Of blocks.
+    size_t count;
     uint8_t *bytes;
     size_t pixel_bytes;
 } drawing;
@@ -52,8 +53,7 @@ static bool draw_block(void *data, size_t index, nf_arena *scratch)
     return true;
 }
 
-bool nf_draw_rays(const nf_view *view, nf_tracer tracer, uint8_t *pixels, float *depths,
-                  const nf_host *host, nf_error *error)
+static drawing cut_up(const nf_view *view, nf_tracer tracer, uint8_t *pixels, float *depths)
 {
     drawing work = {.block = {.view = view, .tracer = tracer, .wants_depths = !pixels}};
     work.bytes = pixels ? pixels : (uint8_t *)depths;
@@ -61,7 +61,23 @@ bool nf_draw_rays(const nf_view *view, nf_tracer tracer, uint8_t *pixels, float 
     work.border = nf_block_refines(&work.block);
     size_t pitch = (size_t)(NF_PICTURE_BLOCK - 2 * work.border);
     work.columns = (int)nf_groups((size_t)view->picture.width, pitch);
-    size_t count = (size_t)work.columns * nf_groups((size_t)view->picture.height, pitch);
+    work.count = (size_t)work.columns * nf_groups((size_t)view->picture.height, pitch);
+    return work;
+}
+
+double nf_time_rays(const nf_view *view, nf_tracer tracer, uint8_t *pixels, float *depths,
+                    const nf_host *host)
+{
+    drawing work = cut_up(view, tracer, pixels, depths);
+    return nf_isa_choose(&work.isa, NULL)
+               ? nf_parallel_estimate(host, work.count, draw_block, &work)
+               : 0;
+}
+
+bool nf_draw_rays(const nf_view *view, nf_tracer tracer, uint8_t *pixels, float *depths,
+                  const nf_host *host, nf_error *error)
+{
+    drawing work = cut_up(view, tracer, pixels, depths);
     return nf_isa_choose(&work.isa, error) &&
-           nf_parallel_for(host, NF_WHOLE_JOB, count, draw_block, &work, error);
+           nf_parallel_for(host, NF_WHOLE_JOB, work.count, draw_block, &work, error);
 }

@@ -41,4 +41,8 @@ typedef struct nf_tracer {
 bool nf_draw_rays(const nf_view *view, nf_tracer tracer, uint8_t *pixels, float *depths,
                   const nf_host *host, nf_error *error);
 
+/// Estimates the seconds that that would take, by drawing a few blocks there.
+double nf_time_rays(const nf_view *view, nf_tracer tracer, uint8_t *pixels, float *depths,
+                    const nf_host *host);
+
 #endif

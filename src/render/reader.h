@@ -16,12 +16,6 @@ typedef struct nf_reader {
     float unknown; ///< The value that stands for NaN: a short step through empty space.
 } nf_reader;
 
-typedef enum nf_purpose {
-    NF_TO_STEP,  ///< Away from the surface, a value may be a little low.
-    NF_TO_LIGHT, ///< There it may be a little off either way.
-    NF_TO_SLOPE, ///< Values are exact.
-} nf_purpose;
-
 void NF_KERNEL(nf_reader_start)(nf_reader *reader, const nf_marcher *marcher, const nf_view *view,
                                 nf_arena *scratch);
 

@@ -1,37 +1,6 @@
 #include "render/reader.h"
 
-#include "mesh/vector.h"
-
 _Static_assert((int)NF_TILE_RAYS <= (int)NF_MOST_READ, "a tile's rays are read together");
-
-/// The sketch is believed from this many cells outside the surface.
-#define SKETCH_CLEARANCE 1.25f
-
-/// Stands for no end, and leaves room for the products in nf_clip_to_slab.
-#define ENDLESS 1e24f
-
-static nf_marching marching_of(const nf_view *view, nf_point origin)
-{
-    const nf_shot *shot = &view->shot;
-    lanes3 low = lanes3_of(nf_minus(nf_point_of(view->bounds.min), origin));
-    lanes3 high = lanes3_of(nf_minus(nf_point_of(view->bounds.max), origin));
-    nf_marching marching = shot->is_endless
-                               ? nf_default_marching(lanes3_splat(-ENDLESS, -ENDLESS, -ENDLESS),
-                                                     lanes3_splat(ENDLESS, ENDLESS, ENDLESS), 0)
-                               : nf_default_marching(low, high, 0);
-    marching.up = lanes3_of(nf_point_of(shot->up));
-    marching.sun = lanes3_of(nf_point_of(shot->sun));
-    marching.depth_limit = (float)shot->depth_limit;
-    marching.tolerance = (float)shot->tolerance;
-    marching.stride = (float)shot->stride;
-    marching.gain = (float)shot->gain;
-    marching.band = (float)shot->band;
-    marching.normal_reach = (float)shot->normal_reach;
-    marching.shadow_reach = (float)shot->shadow_reach;
-    marching.occlusion_reach = (float)shot->occlusion_reach;
-    marching.most_steps = shot->most_steps;
-    return marching;
-}
 
 void NF_KERNEL(nf_reader_start)(nf_reader *reader, const nf_marcher *marcher, const nf_view *view,
                                 nf_arena *scratch)
@@ -41,14 +10,15 @@ void NF_KERNEL(nf_reader_start)(nf_reader *reader, const nf_marcher *marcher, co
     double reach = nf_box_longest_side(&view->bounds) / 2 + shot->shadow_reach / 4;
     if (shot->is_endless)
         reach = nf_point_distance(centre, nf_point_of(shot->camera.eye)) + shot->depth_limit;
-    reader->marching = marching_of(view, marcher->origin);
+    nf_look look = nf_look_of(view, marcher->wants_depths, marcher->origin);
+    reader->marching = marching_of(&look);
     reader->distances =
         nf_regions_start(marcher->field, false, marcher->origin, centre, reach, scratch);
     reader->attributes =
         nf_regions_start(marcher->field, true, marcher->origin, centre, reach, scratch);
     reader->sketch = marcher->sketch;
     reader->is_endless = shot->is_endless;
-    reader->unknown = (float)(nf_box_radius(&view->bounds) / 64 / shot->gain);
+    reader->unknown = look.unknown;
 }
 
 NF_INLINE lanes mix(lanes a, lanes b, lanes share)
@@ -106,10 +76,8 @@ static bool read_sketched(nf_reader *reader, int count, nf_purpose purpose)
               least = lanes_splat(SKETCH_CLEARANCE * cell);
         unsigned bits =
             lanes_bits(lanes_less(value, least)) & lanes_first_bits((size_t)(count - i));
-        // Interpolation overestimates by up to 3 cell² / 8 times the curvature, which is 1 /
-        // distance.
         if (purpose == NF_TO_STEP)
-            value -= 0.375f * cell * (cell / lanes_max(value, least));
+            value = safe_from_sketch(value, cell);
         lanes_store(reader->values + i, value);
         lanes_append((uint32_t *)at[0] + left, (int_lanes)place.x, bits);
         lanes_append((uint32_t *)at[1] + left, (int_lanes)place.y, bits);

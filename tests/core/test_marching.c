@@ -17,23 +17,14 @@ static const char spheres[] =
 
 static nf_field *fields[2];
 
-static int make_fields(void **state)
+static void make_fields(void)
 {
-    (void)state;
     soup mesh = {0};
     add_torus(&mesh, 24, 12, 0.3);
     fields[0] = nf_compile_text((nf_source){"spheres", spheres, strlen(spheres)}, NULL, NULL);
     fields[1] = field_of(&mesh, NF_SIGN_AUTO);
     free(mesh.corners);
-    return fields[0] ? 0 : -1;
-}
-
-static int free_fields(void **state)
-{
-    (void)state;
-    nf_field_free(fields[0]);
-    nf_field_free(fields[1]);
-    return 0;
+    assert_non_null(fields[0]);
 }
 
 static bool draw(const nf_field *field, int width, nf_host host, uint8_t *pixels, nf_error *error)
@@ -79,7 +70,7 @@ static void rays_end_on_the_surface(void **state)
         nf_view view;
         static float depths[HEIGHT][WIDTH];
         assert_true(nf_render_plan(fields[i], &options, &view, NULL));
-        assert_true(nf_render_depth(fields[i], &view, *depths, NULL, NULL));
+        assert_true(nf_render_depth(fields[i], &view, *depths, &test_host, NULL));
         int hits = 0;
         double pixel = 2 * tan(10 * acos(-1) / 180) / HEIGHT;
         for (int at = 0; at < WIDTH * HEIGHT; at++) {
@@ -151,6 +142,11 @@ int main(void)
         cmocka_unit_test(survives_each_failed_allocation_and_cancelling),
         cmocka_unit_test(refuses_a_view_that_makes_no_sense),
     };
-    return nf_instruction_set(NULL) ? cmocka_run_group_tests(tests, make_fields, free_fields)
-                                    : SKIPPED;
+    if (!nf_instruction_set(NULL))
+        return SKIPPED;
+    make_fields();
+    int failures = RUN_TESTS(tests);
+    nf_field_free(fields[0]);
+    nf_field_free(fields[1]);
+    return failures;
 }

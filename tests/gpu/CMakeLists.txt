@@ -1,6 +1,6 @@
 # These run on the first OpenCL device: PoCL, in CI. The conformance tests are the CPU's own.
 
-set(conformance mesh_bake mesh_sample raster repair shadows clipmaps)
+set(conformance formula_pruning marching mesh_bake mesh_sample raster repair shadows clipmaps)
 list(TRANSFORM conformance REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/tests/core/test_\\1.c")
 file(GLOB programs CONFIGURE_DEPENDS test_*.c)
 foreach(source ${conformance} ${programs})

@@ -40,6 +40,11 @@ void nf_device_free(nf_device *device)
     nf_release(&allocator, device);
 }
 
+void nf_device_expect(nf_device *device, int jobs)
+{
+    (void)device, (void)jobs;
+}
+
 nf_device_report nf_device_describe(const nf_device *device)
 {
     (void)device;
