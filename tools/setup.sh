@@ -108,7 +108,6 @@ need_venv() {
 }
 
 EMBREE_PREFIX=$PWD/build/peers/embree
-MSDFGEN_PREFIX=$PWD/build/peers/msdfgen
 
 # need_conda PREFIX NAME VERSION. Returns 1, having said why, if there is no way to get it.
 need_conda() {
