@@ -140,7 +140,7 @@ static bool prepare(baking *bake)
     if (nf_gpu_ok(task))
         bake->state = bake->source->begin_bake(task, job->field, &job->unconverted.layout,
                                                job->need, largest.size);
-    return nf_gpu_ok(task);
+    return nf_gpu_ok(task) && !task->is_given_up;
 }
 
 static void bake_windows(baking *bake)

@@ -1,6 +1,5 @@
 // Cells of the global field.
 #include "gpu/level.cl"
-#include "gpu/level_jobs.h"
 #include "portable/clipmap.h"
 
 NF_INLINE nf_piece_on_card find_piece(__global const nf_piece_on_card *pieces, int count, int group)
@@ -20,13 +19,9 @@ NF_INLINE nf_piece_on_card find_piece(__global const nf_piece_on_card *pieces, i
 __kernel void fill_cells(NF_LEVEL_PARAMETERS, __global const nf_piece_on_card *pieces, int count,
                          __global uchar *texels)
 {
-    const int side = NF_GPU_CELL_CUBE;
     nf_piece_on_card piece = find_piece(pieces, count, NF_GROUP_INDEX);
     int3 size = (int3)(piece.size[0], piece.size[1], piece.size[2]);
-    int3 cubes = (size + side - 1) / side;
-    int cube = NF_GROUP_INDEX - piece.first_group, row = cube / cubes.x, item = get_local_id(0);
-    int3 cell = (int3)(cube % cubes.x, row % cubes.y, row / cubes.y) * side +
-                (int3)(item % side, item / side % side, item / (side * side));
+    int3 cell = cell_in_cubes(size, NF_GROUP_INDEX - piece.first_group);
     if (any(cell >= size))
         return;
     float3 index =

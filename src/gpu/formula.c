@@ -131,7 +131,7 @@ static void begin_picture(nf_gpu_task *task, const nf_picture_job *job, nf_gpu_u
     *stage =
         (nf_gpu_stage){chain->program,
                        {NF_CHAIN_ARGS(chain), NF_ARG(read->warp), NF_ARG(chain->attribute_start)},
-                       nf_max(link_steps / 100, 1)};
+                       .effort = nf_max(link_steps / 100, 1)};
 }
 
 const nf_gpu_scene nf_gpu_formula_scene = {accepts_rays, nf_gpu_write_formula, begin_picture};

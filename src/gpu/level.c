@@ -86,28 +86,40 @@ static cl_mem send_part(nf_gpu_task *task, const nf_world *world, int index, con
     return buffer;
 }
 
-bool nf_gpu_begin_level(nf_gpu_task *task, const nf_host *host, nf_gpu_cost cost,
-                        const nf_world *world, nf_gpu_level *level)
+double nf_gpu_level_bytes(const nf_device *device, const nf_world *world)
 {
     part parts[PARTS];
     if (!list_parts(world, parts))
-        return false;
-    nf_gpu *gpu = (nf_gpu *)host->device;
-    size_t largest = 0;
-    for (int i = 0; i < PARTS; i++) {
-        if (atomic_load(&gpu->kept_keys[i]) != parts[i].key)
-            cost.bytes += (double)parts[i].bytes;
-        largest = parts[i].bytes > largest ? parts[i].bytes : largest;
-    }
-    if (!nf_gpu_begin(task, host, cost))
-        return false;
-    if (largest > gpu->largest_buffer) {
-        task->is_given_up = true;
-        nf_gpu_end(task, NULL);
-        return false;
-    }
-    cl_mem *buffers[PARTS] = {&level->rows, &level->remainders, &level->entries, &level->bricks};
+        return -1;
+    double bytes = 0;
     for (int i = 0; i < PARTS; i++)
+        if (!device || atomic_load(&((const nf_gpu *)device)->kept_keys[i]) != parts[i].key)
+            bytes += (double)parts[i].bytes;
+    return bytes;
+}
+
+bool nf_gpu_send_level(nf_gpu_task *task, const nf_world *world, nf_gpu_level *level)
+{
+    part parts[PARTS];
+    bool fits = list_parts(world, parts);
+    for (int i = 0; fits && i < PARTS; i++)
+        fits = parts[i].bytes <= task->gpu->largest_buffer;
+    task->is_given_up = !fits;
+    cl_mem *buffers[PARTS] = {&level->rows, &level->remainders, &level->entries, &level->bricks};
+    for (int i = 0; fits && i < PARTS; i++)
         *buffers[i] = send_part(task, world, i, &parts[i]);
-    return true;
+    return fits;
+}
+
+bool nf_gpu_begin_level(nf_gpu_task *task, const nf_host *host, nf_gpu_cost cost,
+                        const nf_world *world, nf_gpu_level *level)
+{
+    double bytes = nf_gpu_level_bytes(host->device, world);
+    cost.bytes += bytes;
+    if (bytes < 0 || !nf_gpu_begin(task, host, cost))
+        return false;
+    if (nf_gpu_send_level(task, world, level))
+        return true;
+    nf_gpu_end(task, NULL);
+    return false;
 }

@@ -3,6 +3,7 @@
 // Each work-item measures from a place of its own, which is the sum of two floats. An instance's
 // centre is such a sum too, so what is near keeps its precision anywhere in the world.
 #include "gpu/group.h"
+#include "gpu/level_jobs.h"
 #include "portable/prelude.h"
 
 typedef struct nf_record {
@@ -33,14 +34,19 @@ typedef struct nf_brick_store {
 
 #define NF_HERE lanes3_splat(0.0f, 0.0f, 0.0f)
 
+/// The work-item's cell in a box of cells, where its group has this one of the cubes that cover it.
+NF_INLINE int3 cell_in_cubes(int3 size, int cube)
+{
+    const int side = NF_GPU_CELL_CUBE;
+    int3 cubes = (size + side - 1) / side;
+    int row = cube / cubes.x, item = get_local_id(0);
+    return (int3)(cube % cubes.x, row % cubes.y, row / cubes.y) * side +
+           (int3)(item % side, item / side % side, item / (side * side));
+}
+
 NF_INLINE lanes3 as_lanes3(float3 a)
 {
     return lanes3_make(a.x, a.y, a.z);
-}
-
-NF_INLINE float3 from_lanes3(lanes3 a)
-{
-    return (float3)(a.x, a.y, a.z);
 }
 
 NF_INLINE float nf_read_word(nf_record record, int word)

@@ -14,8 +14,14 @@ typedef struct nf_gpu_level {
     NF_ARG((level).rows), NF_ARG((level).remainders), NF_ARG((level).entries),                     \
         NF_ARG((level).bricks)
 
-/// As nf_gpu_begin, and sends what the card lacks of the world. `cost` is that of the job alone.
-/// A world that is too large for the card is left to the CPU.
+/// The bytes of the world that the device lacks: all, if it is NULL. Negative if no card can hold
+/// it.
+double nf_gpu_level_bytes(const nf_device *device, const nf_world *world);
+
+/// Sends those. If the world is too large for this card, it gives the job up and returns false.
+bool nf_gpu_send_level(nf_gpu_task *task, const nf_world *world, nf_gpu_level *level);
+
+/// nf_gpu_begin, and then that. `cost` is that of the job alone.
 bool nf_gpu_begin_level(nf_gpu_task *task, const nf_host *host, nf_gpu_cost cost,
                         const nf_world *world, nf_gpu_level *level);
 

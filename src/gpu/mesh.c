@@ -345,7 +345,7 @@ static void begin_picture(nf_gpu_task *task, const nf_picture_job *job, nf_gpu_u
                              NF_ARG(layers[1].boxes), NF_ARG(layers[2].triangles),
                              NF_ARG(layers[2].boxes), NF_ARG(solid->extents),
                              NF_ARG(solid->corners), NF_ARG(solid->vertices), NF_ARG(made->sketch)},
-                            EFFORT};
+                            .effort = EFFORT};
 }
 
 const nf_gpu_scene nf_gpu_mesh_scene = {accepts_rays, write_scene, begin_picture};

@@ -56,8 +56,9 @@ static void run_in_scene(drawing *work, const char *name, size_t items, const nf
 static void draw_pixels(drawing *work, nf_strip strip, int samples, cl_mem edges)
 {
     float margin = samples == 1 ? 0.5f : 0;
-    RUN_IN_SCENE(work, "clear_bundles", count_squares(&strip, NF_BUNDLE), NF_ARG(work->look),
-                 NF_ARG(strip), NF_ARG(margin), NF_ARG(work->cleared));
+    if (work->cleared)
+        RUN_IN_SCENE(work, "clear_bundles", count_squares(&strip, NF_BUNDLE), NF_ARG(work->look),
+                     NF_ARG(strip), NF_ARG(margin), NF_ARG(work->cleared));
     strip.samples = samples;
     for (strip.from = 0; strip.from < samples; strip.from = strip.to) {
         strip.to = nf_min_int(strip.from + SAMPLES_AT_ONCE, samples);
@@ -95,7 +96,8 @@ static void make_room(drawing *work)
     nf_strip strip = find_strip(work, 0);
     size_t pixels = count_squares(&strip, 1);
     work->helpers = nf_gpu_build(task, "#include \"gpu/pixels.cl\"\n");
-    work->cleared = nf_gpu_buffer(task, count_squares(&strip, NF_BUNDLE) * sizeof(float));
+    if (!work->stage.casts_rays)
+        work->cleared = nf_gpu_buffer(task, count_squares(&strip, NF_BUNDLE) * sizeof(float));
     work->pixels = nf_gpu_buffer(task, pixels * sizeof(cl_uint));
     for (int i = 0; i < 2; i++)
         work->packed[i] = nf_gpu_buffer(task, pixels * (size_t)work->channels);
@@ -126,7 +128,7 @@ static void draw_strips(drawing *work)
 static const nf_gpu_scene *find_scene(const nf_field *field, double rays, nf_gpu_cost *cost)
 {
     static const nf_gpu_scene *const scenes[] = {&nf_gpu_formula_scene, &nf_gpu_volume_scene,
-                                                 &nf_gpu_mesh_scene, NULL};
+                                                 &nf_gpu_mesh_scene, &nf_gpu_level_scene, NULL};
     const nf_gpu_scene *const *scene = scenes;
     do
         *cost = (nf_gpu_cost){0};

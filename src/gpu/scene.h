@@ -14,7 +14,8 @@ typedef struct nf_gpu_stage {
     cl_program program;
     /// For NF_SCENE_INPUTS, and then zeros. They point into the task's scratch.
     nf_gpu_argument arguments[NF_MOST_SCENE_ARGUMENTS];
-    double effort; ///< How much longer a ray may take than in a light scene: 1 or more.
+    double effort;   ///< How much longer a ray may take than in a light scene: 1 or more.
+    bool casts_rays; ///< It has a `see` of its own for samples.cl, and no bundles.
 } nf_gpu_stage;
 
 typedef struct nf_gpu_scene {
@@ -29,6 +30,7 @@ typedef struct nf_gpu_scene {
 /// Of floats.
 nf_volume nf_gpu_volume_of(const nf_layout *layout, nf_point origin);
 
-extern const nf_gpu_scene nf_gpu_formula_scene, nf_gpu_volume_scene, nf_gpu_mesh_scene;
+extern const nf_gpu_scene nf_gpu_formula_scene, nf_gpu_volume_scene, nf_gpu_mesh_scene,
+    nf_gpu_level_scene;
 
 #endif

@@ -1,6 +1,5 @@
 // Shadows and occlusion: each pixel's surface, then each tile's list of instances, then the rays.
 #include "gpu/level.cl"
-#include "gpu/level_jobs.h"
 #include "portable/tiles.h"
 
 #define TILE_PIXELS (NF_GPU_TILE * NF_GPU_TILE)

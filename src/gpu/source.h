@@ -46,7 +46,7 @@ typedef struct nf_gpu_source {
     bool keeps_origin; ///< It wants points as they are, as the CPU rounds them.
 } nf_gpu_source;
 
-extern const nf_gpu_source nf_gpu_mesh, nf_gpu_formula;
+extern const nf_gpu_source nf_gpu_mesh, nf_gpu_formula, nf_gpu_world;
 
 /// The source that accepts a field, or NULL. The cost is for the host's threads.
 const nf_gpu_source *nf_gpu_find_source(const nf_field *field, nf_need need, double samples,

@@ -71,7 +71,7 @@ static void begin(nf_gpu_task *task, const nf_picture_job *job, nf_gpu_use use, 
                              nf_gpu_upload(task, nf_grid_texels(grid), bytes)};
     *stage = (nf_gpu_stage){nf_gpu_build(task, write_kernels(job->field, use, NULL)),
                             {NF_ARG(made->volume), NF_ARG(made->texels)},
-                            1};
+                            .effort = 1};
 }
 
 const nf_gpu_scene nf_gpu_volume_scene = {accepts, write_kernels, begin};

@@ -44,9 +44,14 @@ NF_INLINE nf_node nf_node_in(nf_record world, int index)
     return node;
 }
 
+NF_INLINE nf_record nf_record_in(nf_record world, int instance)
+{
+    return nf_record_after(world, NF_HEADER_ROWS + NF_RECORD_WORDS / 4 * instance);
+}
+
 NF_INLINE nf_placed nf_instance_in(nf_record world, int instance)
 {
-    nf_record record = nf_record_after(world, NF_HEADER_ROWS + NF_RECORD_WORDS / 4 * instance);
+    nf_record record = nf_record_in(world, instance);
     nf_placed placed = nf_instance_of(record);
     placed.centre = nf_instance_centre(record, instance);
     return placed;
@@ -101,8 +106,8 @@ NF_INLINE nf_contact nf_cast_in(nf_record world, lanes3 origin, lanes3 direction
     return first;
 }
 
-/// The share of the light that arrives.
-NF_INLINE float nf_shadow_in(nf_record world, nf_shadow_ray ray)
+/// The share of the light that arrives, before easing.
+NF_INLINE float nf_light_in(nf_record world, nf_shadow_ray ray)
 {
     float lit = nf_facing_light(ray);
     int count = nf_node_count(world);
@@ -115,7 +120,7 @@ NF_INLINE float nf_shadow_in(nf_record world, nf_shadow_ray ray)
         }
         index = matters ? index + 1 : node.after;
     }
-    return lanes_ease(lit);
+    return lit;
 }
 
 NF_INLINE float nf_openness_in(nf_record world, lanes3 place, lanes3 normal, float reach)

@@ -56,6 +56,12 @@ NF_INLINE lanes3 fill_of(const nf_look *look)
     return look->has_fill ? lanes3_of_floats(look->fill) : nf_plain_color();
 }
 
+/// Each volume of a world has a colour of its own.
+NF_INLINE lanes3 volume_color(lanes volume)
+{
+    return lanes3_mix(nf_material_color(volume), nf_plain_color(), lanes_splat(0.3f));
+}
+
 /// No tap of occlusion is hidden on a floor that is far from the box.
 NF_INLINE lane_mask floor_is_near(nf_marching marching, lanes3 place)
 {

@@ -1,6 +1,8 @@
 #include "render/level.h"
 
 #include "base/error.h"
+#include "field/device.h"
+#include "render/marcher.h"
 
 #include <string.h>
 
@@ -40,6 +42,16 @@ static bool draw_global(const nf_world *world, nf_view view, uint8_t *pixels, fl
     return done;
 }
 
+typedef struct drawing {
+    nf_picture_job job;
+    nf_tracer tracer;
+} drawing;
+
+static double time_cpu(nf_picture_job *job, const nf_host *host)
+{
+    return nf_time_rays(job->view, ((drawing *)job)->tracer, job->pixels, job->depths, host);
+}
+
 bool nf_draw_level(const nf_world *world, const nf_view *view, uint8_t *pixels, float *depths,
                    const nf_host *host, nf_error *error)
 {
@@ -56,6 +68,13 @@ bool nf_draw_level(const nf_world *world, const nf_view *view, uint8_t *pixels, 
     lighting.has_shadows = options.reach > 0 && (is_shaded || view->style == NF_STYLE_TILES);
     lighting.occlusion_reach =
         is_shaded ? (float)nf_min(view->shot.occlusion_reach, NF_MAX_WORLD_EXTENT) : 0;
-    return nf_draw_rays(view, (nf_tracer){NF_PICK(world->isa, nf_trace_level), &lighting}, pixels,
-                        depths, host, error);
+    drawing work = {{&world->field, view, nf_world_origin(world, view->shot.camera.look), pixels,
+                     depths, time_cpu},
+                    {NF_PICK(world->isa, nf_trace_level), &lighting}};
+    // These styles show how the CPU shares out its work.
+    bool counts = pixels && (view->style == NF_STYLE_STEPS || view->style == NF_STYLE_TILES);
+    nf_outcome outcome = counts ? NF_LEFT_TO_CPU : NF_OFFER(draw, &work.job, host, error);
+    if (outcome != NF_LEFT_TO_CPU)
+        return outcome == NF_DONE;
+    return nf_draw_rays(view, work.tracer, pixels, depths, host, error);
 }

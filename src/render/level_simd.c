@@ -21,15 +21,13 @@ NF_INLINE nf_stretch shown_stretch(const nf_view *view, lanes3 direction)
     return stretch;
 }
 
-/// Each volume has a colour of its own, unless the view gives one.
 static void paint(const nf_world *world, const nf_ray_packet *packet, nf_rays *rays, int first)
 {
     lanes volumes = lanes_splat(0);
     for (int lane = 0; lane < LANE_COUNT; lane++)
         if (packet->instance[lane] >= 0)
             volumes[lane] = world->slots[packet->instance[lane]].record.volume;
-    columns_store(rays->color, first,
-                  lanes3_mix(nf_material_color(volumes), nf_plain_color(), lanes_splat(0.3f)));
+    columns_store(rays->color, first, volume_color(volumes));
 }
 
 /// Casts a packet of rays, and makes what they meet, or else the floor, pixels of the tile.

@@ -126,12 +126,13 @@ nf_contact nf_world_cast(lanes3 origin, lanes3 direction, float radius, float li
 // The share of the sun that a surface gets. `size` is the sun's diameter, from 0 to 25 degrees.
 float nf_world_sunlight(lanes3 place, lanes3 normal, lanes3 to_sun, float size, float reach)
 {
-    return nf_shadow_in(0, nf_shadow_ray_of(place, normal, to_sun, tan(radians(size)), reach));
+    nf_shadow_ray ray = nf_shadow_ray_of(place, normal, to_sun, tan(radians(size)), reach);
+    return lanes_ease(nf_light_in(0, ray));
 }
 
 float nf_world_lamplight(lanes3 place, lanes3 normal, lanes3 lamp, float diameter)
 {
-    return nf_shadow_in(0, nf_lamp_ray(place, normal, lamp, diameter));
+    return lanes_ease(nf_light_in(0, nf_lamp_ray(place, normal, lamp, diameter)));
 }
 
 // The share of the sky that a surface sees. `reach` is the size of the hollows that darken.

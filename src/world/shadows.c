@@ -33,7 +33,7 @@ static bool set_sun(nf_lighting *lighting, const nf_shadow_options *options, nf_
                        NF_MAX_SUN_SIZE, options->size);
     for (int axis = 0; axis < 3; axis++)
         lighting->light.at[axis] /= length;
-    lighting->size = (float)tan(options->size * (acos(-1) / 180));
+    lighting->size = nf_sun_spread(options->size);
     return true;
 }
 

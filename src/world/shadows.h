@@ -42,6 +42,12 @@ static inline int nf_tile_column(int pixel)
     return (pixel & 1) | (pixel >> 1 & 2) | (pixel >> 2 & 4) | (pixel >> 3 & 8);
 }
 
+/// The width of a penumbra for each unit of travel.
+static inline float nf_sun_spread(double degrees)
+{
+    return (float)tan(degrees * (acos(-1) / 180));
+}
+
 bool nf_lighting_of(const nf_world *world, const nf_shadow_options *options, nf_lighting *lighting,
                     nf_error *error);
 

@@ -137,6 +137,60 @@ static void strips_and_culling_change_nothing(void **state)
     nf_world_free(world);
 }
 
+static void pictures_are_those_of_the_cpu(void **state)
+{
+    (void)state;
+    static uint8_t found[4 * PIXELS], expected[4 * PIXELS];
+    const nf_style styles[] = {NF_STYLE_SHADED, NF_STYLE_NORMAL, NF_STYLE_DEPTH};
+    nf_world *world = crowd_at((double[]){1500000.37, -7000.2, 0}, 3);
+    const nf_field *field = nf_world_field(world);
+    for (int i = 0; i < 3; i++) {
+        nf_render_options options = nf_render_defaults();
+        options.size[0] = WIDTH;
+        options.size[1] = HEIGHT;
+        options.style = styles[i];
+        nf_view view;
+        uint64_t before = nf_device_describe(test_host.device).jobs;
+        assert_true(nf_render_plan(field, &options, &view, NULL));
+        assert_true(nf_render(field, &view, expected, NULL, NULL));
+        assert_true(nf_render(field, &view, found, &test_host, NULL));
+        assert_int_equal(nf_device_describe(test_host.device).jobs, before + 1);
+        int unlike = 0, count = PIXELS * view.picture.channels;
+        for (int k = 0; k < count; k++)
+            unlike += abs(found[k] - expected[k]) > 1;
+        assert_in_range(unlike, 0, count / 200);
+    }
+    nf_world_free(world);
+}
+
+static void a_bake_is_that_of_the_cpu(void **state)
+{
+    (void)state;
+    nf_world *world = crowd_at((double[]){1500000.37, -7000.2, 0}, 4);
+    nf_bake_options options = nf_bake_defaults();
+    options.voxel = 0.9;
+    nf_grid *expected = nf_bake(nf_world_field(world), &options, NULL);
+    uint64_t before = nf_device_describe(test_host.device).jobs;
+    options.host = test_host;
+    nf_grid *found = nf_bake(nf_world_field(world), &options, NULL);
+    assert_int_equal(nf_device_describe(test_host.device).jobs, before + 1);
+    const float *values = nf_grid_texels(found), *exact = nf_grid_texels(expected);
+    const int *size = nf_grid_describe(found)->layout.size;
+    for (int i = 0; i < size[0] * size[1] * size[2]; i++)
+        assert_near(values[i], exact[i], 0.001 * options.voxel);
+    nf_grid_free(found);
+
+    // Floats would not hold these distances to the tolerance.
+    options.has_bounds = true;
+    options.bounds = (nf_box){{0, 0, 0}, {4, 4, 4}};
+    found = nf_bake(nf_world_field(world), &options, NULL);
+    assert_non_null(found);
+    assert_int_equal(nf_device_describe(test_host.device).jobs, before + 1);
+    nf_grid_free(found);
+    nf_grid_free(expected);
+    nf_world_free(world);
+}
+
 /// The allocator is likely to put each at the same address, and their sizes are all the same.
 static void one_world_is_never_taken_for_another(void **state)
 {
@@ -178,6 +232,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_world_keeps_its_precision_anywhere),
         cmocka_unit_test(strips_and_culling_change_nothing),
+        cmocka_unit_test(pictures_are_those_of_the_cpu),
+        cmocka_unit_test(a_bake_is_that_of_the_cpu),
         cmocka_unit_test(one_world_is_never_taken_for_another),
         cmocka_unit_test(the_card_follows_every_change),
     };
