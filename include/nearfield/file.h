@@ -35,6 +35,16 @@ typedef struct nf_asset_options {
     const nf_bake_options *grid;
 } nf_asset_options;
 
+/// A file that a mesh names and that is missing is sought in other letter cases, by listing
+/// folders. Loads that share one of these list each folder once, and may miss later files in it.
+typedef struct nf_folder_cache nf_folder_cache;
+
+/// `host` may be NULL.
+NF_API nf_folder_cache *nf_folder_cache_create(const nf_host *host, nf_error *error);
+
+/// Accepts NULL.
+NF_API void nf_folder_cache_free(nf_folder_cache *cache);
+
 typedef struct nf_load_options {
     nf_sign sign;     ///< For meshes.
     double thickness; ///< For meshes, as in nf_mesh_options.
@@ -51,6 +61,7 @@ typedef struct nf_load_options {
     /// Optional. Told likewise of each place where a material library or a texture is looked for,
     /// and each file that an SVG links to, be it there or not. Several threads may call it at once.
     void (*on_search)(void *user, const char *path);
+    nf_folder_cache *folders; ///< Optional.
 
     nf_host host;
 } nf_load_options;

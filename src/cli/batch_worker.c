@@ -87,6 +87,7 @@ void worker_adapt_host(nf_host *host)
     host->cancelled = heed_orders;
 }
 
+static nf_folder_cache *folders;
 static nf_receipt *receipt; ///< For the input in hand.
 
 static void note_file(void *user, const char *path)
@@ -99,6 +100,7 @@ void worker_adapt_load(nf_load_options *options)
 {
     worker_adapt_host(&options->host);
     options->on_search = note_file;
+    options->folders = folders;
 }
 
 /// Standard error holds no part of a line, so the two streams keep their order.
@@ -176,14 +178,16 @@ static void answer(const request *asked, const batch_task *task, const char *inp
 exit_status serve_batch(const request *asked, const batch_task *task)
 {
     parent_follow();
+    folders = nf_folder_cache_create(NULL, NULL); // Without one, loads are only slower.
     char paths[3 * PATH_BYTES];
     for (order next; !atomic_load(&is_dismissed) && parent_receive(&next, sizeof next);) {
         if (next.size > sizeof paths - 3 || !parent_receive(paths, next.size))
-            return STATUS_FAILED;
+            break;
         memset(paths + next.size, 0, 3);
         allowed_threads = next.threads;
         if (next.size > 0)
             answer(asked, task, paths);
     }
+    nf_folder_cache_free(folders);
     return STATUS_DONE;
 }

@@ -353,8 +353,7 @@ static bool plan(planner *self, nf_names inputs, const char *folder)
         if (!nf_host_continues(&options->host, &batch->fault) ||
             (each->item->state != NF_BATCH_REFUSED && !judge(self, each)))
             return false;
-    // A listing that memory cut short may have hidden a texture.
-    return batch->fault.status != NF_ERROR_MEMORY && nf_record_flush(&batch->record, &batch->fault);
+    return !batch->folders.failed && nf_record_flush(&batch->record, &batch->fault);
 }
 
 nf_batch *nf_batch_open(nf_names inputs, const char *folder, const nf_batch_options *options,
@@ -373,8 +372,10 @@ nf_batch *nf_batch_open(nf_names inputs, const char *folder, const nf_batch_opti
                     .search = {.store = store, .options = options},
                     .claims = {.arena = store},
                     .sources = {.arena = store},
-                    .auditor = {.listed = {.arena = store}, .names = {.arena = store}}};
-    if (plan(&self, inputs, folder))
+                    .auditor = {nf_folder_cache_create(&options->host, &batch->fault), false}};
+    bool planned = self.auditor.folders && plan(&self, inputs, folder);
+    nf_folder_cache_free(self.auditor.folders);
+    if (planned)
         return batch;
     if (error)
         *error = batch->fault;

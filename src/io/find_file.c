@@ -1,6 +1,6 @@
 #include "io/find_file.h"
 
-#include "io/system.h"
+#include "io/folder_cache.h"
 #include "io/xml.h"
 
 #include <string.h>
@@ -23,7 +23,8 @@ static bool try_place(const char *referrer, const char *folder, const char *name
     if (!nf_path_append(folder, name, &relative, NULL) ||
         !nf_path_beside(referrer, relative.text, found, NULL))
         return false;
-    bool is_there = nf_file_mend_case(found, strlen(found->text) - strlen(relative.text));
+    bool is_there =
+        nf_folder_cache_mend(options->folders, found, strlen(found->text) - strlen(relative.text));
     if (options->on_search)
         options->on_search(options->host.user, found->text);
     return is_there;

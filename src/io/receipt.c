@@ -237,59 +237,6 @@ bool nf_receipt_is_for(const char *receipt, const char *output)
            strcmp(name.text, nf_path_name(output)) == 0;
 }
 
-static bool name_key(const char *path, const char *name, nf_path *key)
-{
-    if (!nf_path_beside(path, name, key, NULL))
-        return false;
-    for (char *letter = key->text + strlen(key->text) - strlen(name); *letter; letter++)
-        *letter = (char)nf_lower_case(*letter);
-    return true;
-}
-
-typedef struct listing {
-    nf_dictionary *names;
-    const char *path; ///< Of anything in the folder.
-} listing;
-
-static bool remember_name(void *user, const char *name)
-{
-    const listing *self = user;
-    nf_path key;
-    if (name_key(self->path, name, &key))
-        nf_dictionary_set(self->names, key.text, nf_join_strings(self->names->arena, name, ""));
-    return true;
-}
-
-/// How the disk spells the last name of `path`, or NULL. Each folder is listed once, as thousands
-/// of meshes in it may each lack a texture.
-static const char *spelling_on_disk(nf_auditor *auditor, const char *path)
-{
-    nf_path folder, key;
-    if (!nf_path_beside(path, ".", &folder, NULL) || !name_key(path, nf_path_name(path), &key))
-        return NULL;
-    if (nf_dictionary_add(&auditor->listed, folder.text))
-        nf_os_list(folder.text, remember_name, &(listing){&auditor->names, path});
-    return nf_dictionary_get(&auditor->names, key.text);
-}
-
-/// A mesh finds its textures in any letter case.
-static bool has_turned_up(nf_auditor *auditor, nf_path *path, size_t known)
-{
-    for (char *name = path->text + known; *name;) {
-        char *end = name + strcspn(name, "/"), after = *end;
-        *end = '\0';
-        const char *spelled = end == name || nf_file_exists(path->text)
-                                  ? name
-                                  : spelling_on_disk(auditor, path->text);
-        if (!spelled)
-            return false;
-        memmove(name, spelled, (size_t)(end - name));
-        *end = after;
-        name = end + (after != '\0');
-    }
-    return glance_at(path->text).status != 0;
-}
-
 static bool word_holds(nf_auditor *auditor, char *word, const char *input, const char *output)
 {
     stamp old;
@@ -298,8 +245,9 @@ static bool word_holds(nf_auditor *auditor, char *word, const char *input, const
     if (!read_word(word, &old, &name) ||
         !nf_path_beside(base, *name.text ? name.text : nf_path_name(base), &path, NULL))
         return false;
-    if (!old.status)
-        return !has_turned_up(auditor, &path, strlen(path.text) - strlen(name.text));
+    if (!old.status) // A mesh finds its textures in any letter case.
+        return !nf_folder_cache_mend(auditor->folders, &path,
+                                     strlen(path.text) - strlen(name.text));
     stamp now = glance_at(path.text);
     if (!now.status || *word == ROLE_SETTINGS)
         return now.status != 0;

@@ -7,13 +7,13 @@
 #define NF_IO_RECEIPT_H
 
 #include "io/dictionary.h"
+#include "io/folder_cache.h"
 #include "io/text.h"
 
-/// Serves any number of receipts. Starts as zeros but for the tables' arena.
+/// Serves any number of receipts.
 typedef struct nf_auditor {
-    nf_dictionary listed; ///< The folders that were searched for a missing file,
-    nf_dictionary names;  ///< and their names, by their paths with the last name in lower case.
-    bool renewed;         ///< Some receipt's text has been changed.
+    nf_folder_cache *folders;
+    bool renewed; ///< Some receipt's text has been changed.
 } nf_auditor;
 
 /// Whether every file is as the receipt says. A file that was only touched or copied is, and its

@@ -66,9 +66,9 @@ static bool take_spelling(void *name, const char *on_disk)
     return false;
 }
 
-/// `name` is the end of `path`.
-static bool mend_name(const char *path, char *name)
+bool nf_file_mend_name(void *user, const char *path, char *name)
 {
+    (void)user;
     nf_path folder;
     return nf_path_beside(path, ".", &folder, NULL) &&
            nf_os_list(folder.text, take_spelling, name) && nf_file_exists(path);
@@ -76,10 +76,15 @@ static bool mend_name(const char *path, char *name)
 
 bool nf_file_mend_case(nf_path *path, size_t known)
 {
+    return nf_file_mend_names(path, known, nf_file_mend_name, NULL);
+}
+
+bool nf_file_mend_names(nf_path *path, size_t known, nf_mend_fn *mend, void *user)
+{
     for (char *name = path->text + known; *name;) {
         char *end = name + strcspn(name, "/"), after = *end;
         *end = '\0';
-        bool found = end == name || nf_file_exists(path->text) || mend_name(path->text, name);
+        bool found = end == name || nf_file_exists(path->text) || mend(user, path->text, name);
         *end = after;
         if (!found)
             return false;

@@ -14,6 +14,15 @@ bool nf_file_has_bytes(const char *path);
 /// letter case that it has on disk.
 bool nf_file_mend_case(nf_path *path, size_t known);
 
+/// Gives `name`, which is the end of `path`, its letter case on disk. Fails if it is not there.
+typedef bool nf_mend_fn(void *user, const char *path, char *name);
+
+/// An nf_mend_fn that lists the folder.
+bool nf_file_mend_name(void *user, const char *path, char *name);
+
+/// nf_file_mend_case, with another way to mend a name.
+bool nf_file_mend_names(nf_path *path, size_t known, nf_mend_fn *mend, void *user);
+
 /// Fails unless `path` is a folder, or one could be made there. Changes nothing on disk.
 bool nf_folder_check(const char *path, nf_error *error);
 
