@@ -1,6 +1,8 @@
 """NumPy arrays to and from C. Nothing is copied that has the type and order that C needs."""
 
+import functools
 import math
+import operator
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
@@ -70,7 +72,8 @@ def view(
     size = math.prod(shape) * np.dtype(dtype).itemsize
     if size == 0:
         return np.empty(shape, dtype)
-    memory = memoryview(ffi.buffer(ffi.gc(address, lambda _, owner=owner: None), size))
+    holder = functools.partial(operator.is_, owner)  # A destructor that does nothing, in C.
+    memory = memoryview(ffi.buffer(ffi.gc(address, holder), size))
     return np.frombuffer(memory if writable else memory.toreadonly(), dtype).reshape(shape)
 
 

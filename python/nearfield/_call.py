@@ -41,10 +41,10 @@ class Call(Builder):
         self.known = [*HOST_KEYWORDS]
         self.raised: BaseException | None = None
         self.progress = given.pop("progress", None)
-        self.device = device_pointer(given.pop("device", None))
-        self.kept = [self.device]
+        device = device_pointer(given.pop("device", None))
+        self.kept = [device]
         self.host = ffi.new(_HOST, _WATCHED_HOST)
-        self.host.device = self.device
+        self.host.device = device
         threads = given.pop("threads", None)
         if threads:
             if not 0 < threads <= api.NF_MAX_THREADS:
@@ -104,7 +104,7 @@ class Call(Builder):
             lib.nf_python_watch(_poll if outer else ffi.NULL)
         failed = result < 0 if type(result) is int else not result
         if free and not failed:
-            result = owned(result, free, (borrows, self.device))
+            result = owned(result, free, borrows)
         if self.raised:
             raise self.raised
         if failed:

@@ -4,8 +4,10 @@ Any number of calls may read an object at once, and one that changes it has it a
 all its objects in one step, and calls that clash go in the order that they came.
 """
 
+import contextlib
 import functools
 import os
+import queue
 import threading
 from collections.abc import Callable, Iterable
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
@@ -57,6 +59,8 @@ _lent: dict[int, Any] = {}
 
 def owned(address: Any, free: Callable[[Any], None] | None, borrowed: Any = None) -> Any:
     """A pointer that frees its object when it is dropped, and only then lets go of `borrowed`."""
+    if free and borrowed is None:
+        return ffi.gc(address, free)  # Ctrl-C is lost if it strikes a destructor that is in Python.
     lent = _lent
 
     def release(address: Any) -> None:
@@ -73,7 +77,7 @@ def owned(address: Any, free: Callable[[Any], None] | None, borrowed: Any = None
 def disown(pointer: Any) -> Any:
     """For an object that a C function is to take over. Returns what it borrows."""
     ffi.gc(pointer, None)
-    return _lent.pop(id(pointer))
+    return _lent.pop(id(pointer), None)
 
 
 class _Thread(threading.local):
@@ -84,12 +88,21 @@ thread = _Thread()
 
 
 class _Claim:
-    __slots__ = ("is_running", "reads", "thread", "within", "writes")
+    __slots__ = ("is_running", "reads", "thread", "wakes", "within", "writes")
 
     def __init__(self, reads: Guards, writes: Guards) -> None:
         self.reads, self.writes = reads, writes
         self.thread, self.within = threading.get_ident(), thread.call
         self.is_running = False
+        # Ctrl-C can leave a Condition's lock in the wrong state.
+        self.wakes: queue.SimpleQueue[None] = queue.SimpleQueue()
+
+    def start(self) -> bool:
+        """Joins the line, and returns whether it may go ahead."""
+        with _mutex:
+            _claims[self] = None
+            self.is_running = len(_claims) == 1 or not self.must_wait()
+        return self.is_running
 
     def clashes(self, other: "_Claim") -> bool:
         return any(guard in other.reads or guard in other.writes for guard in self.writes) or any(
@@ -114,7 +127,6 @@ class _Claim:
 
 _claims: dict[_Claim, None] = {}
 _mutex = threading.RLock()
-_released = threading.Condition(_mutex)
 _torn: set[Guard] = set()  # Another thread was changing these when this process was forked.
 
 
@@ -126,17 +138,16 @@ def holding(
         raise RuntimeError("another thread was changing this object when the process forked")
     claim = _Claim(reads, writes)
     try:
-        with _mutex:
-            _claims[claim] = None
-            while len(_claims) > 1 and claim.must_wait():
-                _released.wait(0.1)  # Ctrl-C may strike a thread before it notifies.
-            claim.is_running = True
+        while not claim.start():
+            # Ctrl-C may strike a thread before it wakes the others.
+            with contextlib.suppress(queue.Empty):
+                claim.wakes.get(timeout=0.1)
         return work(*arguments, **keywords)
     finally:
         _claims.pop(claim, None)
-        if _claims:
-            with _mutex:
-                _released.notify_all()
+        for other in list(_claims):
+            if not other.is_running:
+                other.wakes.put(None)
 
 
 def reads(method: Callable[Concatenate[H, P], R]) -> Callable[Concatenate[H, P], R]:
@@ -156,9 +167,8 @@ def writes(method: Callable[Concatenate[H, P], R]) -> Callable[Concatenate[H, P]
 
 
 def _forget_other_threads() -> None:
-    global _mutex, _released
+    global _mutex
     _mutex = threading.RLock()
-    _released = threading.Condition(_mutex)
     for claim in [claim for claim in _claims if claim.thread != threading.get_ident()]:
         del _claims[claim]
         if claim.is_running:

@@ -123,13 +123,12 @@ def test_ctrl_c_ends_a_job_while_other_threads_run(slow, tmp_path):
 
 
 def test_the_gil_is_released(slow):
-    """With one thread and a single item of work, the library never calls back."""
-    ticks, points = [], np.tile(POINTS, (200, 1))
+    ticks, points = [], np.tile(POINTS, (1000, 1))
     worker = threading.Thread(target=slow.sample, args=(points,), kwargs={"threads": 1})
     worker.start()
     while worker.is_alive():
         ticks.append(time.sleep(0.0005))
-    assert len(ticks) > 3
+    assert len(ticks) > 5
 
 
 def work_in_child(field):
