@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from nearfield import _arrays, _convert
 from nearfield._arrays import Array, Bytes, Floats
 from nearfield._call import HOST_KEYWORDS, Call
+from nearfield._device import Device, device_pointer
 from nearfield._errors import ArgumentError
 from nearfield._native import NULL, ffi, lib
 from nearfield._sharing import disown, holding, reads
@@ -105,7 +106,12 @@ def frames(
     else:
         planned = holding(field._guards, (), _plan, field, None, keywords)[1]
     host = {name: keywords.get(name) for name in HOST_KEYWORDS}
+    # The frames repay a GPU's start together. A device that is told so must be no other thread's.
+    own_device = Device("auto") if count > 1 and host["device"] in (None, "auto") else None
+    host["device"] = own_device or host["device"]
     for frame in range(count):
+        if own_device:
+            lib.nf_device_expect(device_pointer(own_device), count - frame)
         if moves:
             lib.nf_formula_set_time(field._c, start + frame / fps)
         turned = ffi.new("nf_view *", planned[0])
