@@ -16,8 +16,8 @@ METHOD = (
     "runs without overlap support, which is its fastest for these fonts. FreeType's is that of its "
     "faster renderer. Wrong pixels are those of a 32 px MSDF rebuilt at 16x (bilinear, median) "
     "against FreeType's unhinted raster; msdfgen's figure is the better of its two ways, on the "
-    "same glyphs. A speck is a patch of them that stays over an eighth, or a quarter, of a texel off "
-    "the outline, taken as the pixels that the raster covers in part or the border of its ink."
+    "same glyphs. A speck is a patch of them that stays over an eighth, or a quarter, of a texel "
+    "off the outline, taken as the pixels that the raster covers in part or the border of its ink."
 )
 
 

@@ -32,8 +32,9 @@ enum {
 };
 
 typedef struct nf_fit_cell {
-    uint16_t depths;  ///< 1 + its place in `depths`, or 0 while they are not known.
-    uint16_t guarded; ///< A bit for each of its probes that has a guard.
+    uint16_t depths;   ///< 1 + its place in `depths`, or 0 while they are not known.
+    uint16_t guarded;  ///< A bit for each of its probes that has a guard.
+    uint16_t cornered; ///< And for each whose square holds a corner of the outline.
 } nf_fit_cell;
 
 /// The arrays have the canvas's layout.
@@ -111,6 +112,8 @@ void NF_KERNEL(nf_fit_check_points)(const nf_fitting *work);
 /// Adds a guard wherever the median is too faint in a cell, and alerts it. This and the next leave
 /// it to the caller to check the lists for failure.
 void NF_KERNEL(nf_fit_hunt)(nf_fitting *work, uint32_t cell);
+
+void NF_KERNEL(nf_fit_mark_corners)(const nf_fitting *work);
 
 /// Adds a guard in each speck of a cell: a wrong place that is cut off from the outline or, with
 /// `deep_too`, just far from it.

@@ -47,6 +47,9 @@ static void flatten_clashes(const nf_canvas *canvas)
         lanes own[4], depth = lanes_abs(lanes_load(canvas->distance + i));
         for (int c = 0; c < 3; c++)
             own[c] = lanes_load(canvas->channel[c] + i);
+        if (lanes_bits(lanes_equal(own[0], own[1]) & lanes_equal(own[1], own[2])) ==
+            lanes_first_bits(LANE_COUNT))
+            continue;
         own[3] = lanes_median(own[0], own[1], own[2]);
         lane_mask flat =
             lanes_less(lanes_splat(CLEAR * canvas->texel), depth) &
@@ -183,6 +186,7 @@ static void flatten(const nf_fitting *work, const nf_fit_rule *guard)
 static void remove_specks(fitting *work)
 {
     nf_fitting *fit = &work->fit;
+    NF_KERNEL(nf_fit_mark_corners)(fit);
     for (int round = 0; round < MOST_ROUNDS; round++) {
         bool nudges = round < NUDGING_ROUNDS;
         fit->guards.count = 0;
@@ -192,6 +196,8 @@ static void remove_specks(fitting *work)
             return;
         const nf_fit_rule *guards = fit->guards.items;
         for (const nf_fit_rule *guard = guards; guard < guards + fit->guards.count; guard++) {
+            // Nudges may cancel out, and change no texel.
+            fit->flags[guard->cell] |= nudges ? NF_FIT_UNCHECKED : 0;
             if (nudges)
                 nudge(fit, guard);
             else if (guard->side * quad_median(nf_fit_filter(fit, guard))[0] < guard->least / 5)

@@ -94,10 +94,11 @@ static void enlist_points(nf_fitting *work)
     nf_fit_rule *points = work->points;
     size_t playing = work->playing;
     for (size_t i = playing, count = work->point_count; i < count; i++) {
+        if (!(work->flags[points[i].cell] & NF_FIT_IN_PLAY))
+            continue;
         nf_fit_rule point = points[i];
         points[i] = points[playing];
-        points[playing] = point;
-        playing += (work->flags[point.cell] & NF_FIT_IN_PLAY) != 0;
+        points[playing++] = point;
     }
     work->playing = playing;
 }
