@@ -316,10 +316,13 @@ NF_INLINE lanes nf_instance_cast(nf_placed placed, lanes3 origin, lanes3 directi
 }
 
 /// The direction in which the distance grows, over about a voxel, which smooths the texels' steps.
-/// Where the field is level, as in the middle of a sheet, it faces the ray.
+/// It is taken a little way out, clear of the crease in the middle of a sheet. Where the field is
+/// level, it faces the ray.
 NF_INLINE lanes3 nf_instance_normal(nf_placed placed, lanes3 place, lanes3 direction)
 {
     lanes3 offset = nf_to_lattice(placed, lanes3_subtract(place, placed.centre));
+    offset =
+        lanes3_along(offset, lanes3_normalize(nf_look_at(placed, offset).slope), lanes_splat(0.7f));
     lanes3 sum = lanes3_splat(0.0f, 0.0f, 0.0f);
     for (int tap = 0; tap < 6; tap++) {
         float side = tap < 3 ? 0.5f : -0.5f;
