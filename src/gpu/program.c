@@ -60,6 +60,15 @@ static void explain_failure(nf_gpu_task *task, cl_program program, cl_int status
                  gpu->report.info.name, status, log);
 }
 
+static const char *options_for(const char *text)
+{
+    if (strncmp(text, NF_GPU_EXACT, strlen(NF_GPU_EXACT)) == 0)
+        return OPTIONS " -cl-fp32-correctly-rounded-divide-sqrt";
+    if (strncmp(text, NF_GPU_FLUSHING, strlen(NF_GPU_FLUSHING)) == 0)
+        return OPTIONS " -cl-denorms-are-zero";
+    return OPTIONS;
+}
+
 static cl_program compile(nf_gpu_task *task, const char *text)
 {
     const nf_gpu *gpu = task->gpu;
@@ -73,10 +82,7 @@ static cl_program compile(nf_gpu_task *task, const char *text)
         gpu->cl.clCreateProgramWithSource(gpu->context, 1, &whole, &work.text.count, &status);
     if (!nf_gpu_check(task, status, "building kernels"))
         return NULL;
-    const char *options = strncmp(text, NF_GPU_EXACT, strlen(NF_GPU_EXACT)) == 0 ? OPTIONS
-                              " -cl-fp32-correctly-rounded-divide-sqrt"
-                                                                                 : OPTIONS;
-    status = gpu->cl.clBuildProgram(program, 1, &gpu->id, options, NULL, NULL);
+    status = gpu->cl.clBuildProgram(program, 1, &gpu->id, options_for(text), NULL, NULL);
     if (status == CL_SUCCESS)
         return program;
     explain_failure(task, program, status);

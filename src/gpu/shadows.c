@@ -175,7 +175,7 @@ static void shade_strips(shading *work)
     nf_shadow_strip *strip = &work->strip;
     size_t pixels = nf_min_size(nf_gpu_capacity(task, PIXEL_BYTES, SPOT_BYTES), MOST_IN_STRIP);
     int rows = NF_SHADOW_TILE * nf_max_int((int)(pixels / NF_TILE_PIXELS) / strip->columns, 1);
-    work->program = nf_gpu_build(task, "#include \"gpu/shadows.cl\"\n");
+    work->program = nf_gpu_build(task, NF_GPU_FLUSHING "#include \"gpu/shadows.cl\"\n");
     make_buffers(work, nf_min_int(rows, strip->height));
     for (; strip->first < strip->height && nf_gpu_ok(task); strip->first += rows) {
         strip->count = nf_min_int(rows, strip->height - strip->first);

@@ -40,6 +40,9 @@ bool nf_gpu_progress(nf_gpu_task *task, double share);
 /// have `rounds_exactly`.
 #define NF_GPU_EXACT "#pragma OPENCL FP_CONTRACT OFF\n"
 
+/// Text that starts with this may take subnormal numbers as zero, which makes division quicker.
+#define NF_GPU_FLUSHING "// Subnormal numbers may be flushed.\n"
+
 /// Builds `text`, or finds it built. Each #include "..." in it names a file that src/gpu's
 /// CMakeLists.txt embeds, and each such file is included once.
 cl_program nf_gpu_build(nf_gpu_task *task, const char *text);
