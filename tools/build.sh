@@ -42,7 +42,7 @@ test_package() {
     sanitizer=$(ldd "$1/nearfield" 2>/dev/null | awk '/libasan/ { print $3 }') || true
     LD_PRELOAD=${sanitizer:+$sanitizer libstdc++.so.6} ASAN_OPTIONS=${ASAN_OPTIONS-}:detect_leaks=0 \
         PYTHONPATH=$PWD/python:$PWD/$1/python build/venv/bin/python -m pytest -q -ra tests/package \
-        ${sanitizer:+-k "not test_dask and not test_docs"}
+        --numprocesses "$JOBS" --dist loadfile ${sanitizer:+-k "not test_dask and not test_docs"}
 }
 
 # with_all_sources COMMAND...: appends the CMake options for the tests and the benchmark drivers.
