@@ -22,7 +22,7 @@ static bool accepts(const nf_field *field, nf_need need, double samples, nf_gpu_
     *cost = (nf_gpu_cost){.cpu = samples * CORE_SECONDS,
                           .kernels = samples * CARD_SECONDS,
                           .bytes = world ? nf_gpu_level_bytes(NULL, world) : -1};
-    return cost->bytes >= 0 && world->instance_count > 0;
+    return world && world->instance_count > 0 && cost->bytes >= 0;
 }
 
 static void *begin_bake(nf_gpu_task *task, const nf_field *field, const nf_layout *layout,

@@ -200,16 +200,30 @@ static void no_light_passes_a_thin_wall(void **state)
     nf_world_free(world);
 }
 
-/// A closed room as one mesh, turned so that its walls cut through the voxels at any angle.
+/// As thin as `pack` makes sheets.
+static nf_field *bake_sheets(const soup *mesh)
+{
+    nf_field *source = nf_mesh_create(triangles_of(mesh),
+                                      &(nf_mesh_options){NF_SIGN_SHELL, 1.12 * VOXEL, {0}}, NULL);
+    nf_bake_options options = nf_bake_defaults();
+    options.voxel = VOXEL;
+    nf_field *volume = nf_bake_bricks(source, &options, NULL);
+    nf_field_free(source);
+    return volume;
+}
+
+/// A closed room as one mesh, turned so that its walls cut through the voxels at any angle. With no
+/// thickness, they are sheets.
 static nf_world *turned_room(double thickness, uint64_t *seed, soup *mesh)
 {
     add_box(mesh, (nf_box){{-0.5, -0.5, -0.5}, {0.5, 0.5, 0.5}});
     flip_triangles(mesh, 0);
     double outer = 0.5 + thickness;
-    add_box(mesh, (nf_box){{-outer, -outer, -outer}, {outer, outer, outer}});
+    if (thickness > 0)
+        add_box(mesh, (nf_box){{-outer, -outer, -outer}, {outer, outer, outer}});
     turn_triangles(mesh, 0, seed);
     nf_world *world = nf_world_create(NULL, NULL);
-    nf_world_add_volume(world, bake_triangles(mesh), NULL);
+    nf_world_add_volume(world, thickness > 0 ? bake_triangles(mesh) : bake_sheets(mesh), NULL);
     assert_int_equal(nf_world_add(world, 0, &NF_IDENTITY, NULL), 0);
     return world;
 }
@@ -219,9 +233,9 @@ static void no_light_enters_a_closed_room(void **state)
     (void)state;
     static float positions[PIXELS][3], normals[PIXELS][3];
     static picture found;
-    const double voxels[] = {0.1, 0.9, 1.11, 1.3};
+    const double voxels[] = {0.1, 0.9, 1.11, 1.3, 0};
     uint64_t seed = 2;
-    for (int room = 0; room < 4; room++) {
+    for (int room = 0; room < 5; room++) {
         soup mesh = {0};
         nf_world *world = turned_room(voxels[room] * VOXEL, &seed, &mesh);
         for (int i = 0; i < PIXELS; i++) {
