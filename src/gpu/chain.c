@@ -195,7 +195,7 @@ static nf_warp choose_warp(const nf_box *box, int dimension, double cells)
     nf_warp warp = {.count = {1, 1, 1}};
     double reach[3], volume = 1, longest = nf_max(nf_box_longest_side(box), 1e-12);
     for (int axis = 0; axis < dimension; axis++) {
-        reach[axis] = 0.6 * nf_max(nf_box_side(box, axis), longest / 5);
+        reach[axis] = 0.6 * nf_max(nf_box_side(box, axis), longest / 3);
         volume *= sqrt(reach[axis]);
     }
     for (int axis = 0; axis < dimension; axis++) {

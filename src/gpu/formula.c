@@ -114,24 +114,26 @@ const nf_gpu_source nf_gpu_formula = {.accepts = accepts,
 static bool accepts_rays(const nf_field *field, double rays, nf_gpu_cost *cost)
 {
     cost->kernels = rays * (2e-10 + 2e-12 * steps_left(field));
-    cost->cpu = rays * (1e-7 + 4e-9 * steps_left(field));
+    cost->cpu = rays * (1e-7 + 2e-9 * steps_left(field));
     return nf_gpu_formula_steps(field) > 0;
 }
 
 static void begin_picture(nf_gpu_task *task, const nf_picture_job *job, nf_gpu_use use, double rays,
                           nf_gpu_stage *stage)
 {
-    enum { READS_PER_RAY = 64 };
+    enum { READS_PER_RAY = 64, LIGHT_STEPS = 300 };
     const reading *read =
         begin_reading(task, job->field, use, &job->view->bounds, READS_PER_RAY * rays);
     if (!read)
         return;
     const nf_gpu_chain *chain = read->chain;
-    double link_steps = (double)chain->distance.kind_steps / chain->distance.kind_count;
+    // Far from a flat scene, a cell keeps about the root of the links.
+    const nf_chain *links = &chain->distance;
+    double steps = sqrt(links->count) * links->kind_steps / links->kind_count;
     *stage =
         (nf_gpu_stage){chain->program,
                        {NF_CHAIN_ARGS(chain), NF_ARG(read->warp), NF_ARG(chain->attribute_start)},
-                       .effort = nf_max(link_steps / 100, 1)};
+                       .effort = nf_max(steps / LIGHT_STEPS, 1)};
 }
 
 const nf_gpu_scene nf_gpu_formula_scene = {accepts_rays, nf_gpu_write_formula, begin_picture};

@@ -99,6 +99,7 @@ static bool open_device(nf_gpu *gpu, nf_error *error)
     if (gpu->options.memory == 0)
         gpu->options.memory = infos[index].memory / 4;
     cl_int status = connect(gpu);
+    gpu->is_open = status == CL_SUCCESS;
     return status == CL_SUCCESS ||
            NF_FAIL(error, NF_ERROR_DEVICE, "%s cannot be opened (OpenCL error %d); use the CPU",
                    infos[index].name, status);

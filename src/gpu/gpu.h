@@ -24,6 +24,7 @@ typedef struct nf_gpu {
     nf_device_options options;
     nf_device_report report;
     atomic_bool is_busy;
+    atomic_bool is_open;
     bool is_unusable; ///< It could not be opened, or it failed a job that it chose itself.
     int expected;     ///< See nf_device_expect.
     _Atomic double expected_seconds; ///< That the CPU takes over each of those jobs, or 0.

@@ -298,7 +298,7 @@ const nf_gpu_source nf_gpu_mesh = {.accepts = accepts,
 
 static bool accepts_rays(const nf_field *field, double rays, nf_gpu_cost *cost)
 {
-    enum { SAMPLES_PER_RAY = 20, SCATTERED_COST = 25 };
+    enum { SAMPLES_PER_RAY = 10, SCATTERED_COST = 50 };
     bool is_mesh = accepts(field, NF_NEED_VALUES, SAMPLES_PER_RAY * rays, cost);
     cost->kernels *= SCATTERED_COST;
     return is_mesh && ((const nf_mesh_view *)field)->layer_count > 0;

@@ -1,8 +1,8 @@
 #include "gpu/source.h"
 
 /// Measured with an H100's driver: building any kernels, and each byte of printed ones.
-#define BUILD_SECONDS 0.9
-#define BYTE_SECONDS 8e-5
+#define BUILD_SECONDS 0.85
+#define BYTE_SECONDS 2.4e-5
 
 const nf_gpu_source *nf_gpu_find_source(const nf_field *field, nf_need need, double samples,
                                         const nf_host *host, nf_gpu_cost *cost)
@@ -23,7 +23,10 @@ bool nf_gpu_may_take_written(const nf_host *host, nf_gpu_write_fn *write, const 
                              nf_gpu_use use, nf_gpu_cost *cost)
 {
     nf_gpu *gpu = (nf_gpu *)host->device;
-    if (!nf_gpu_may_take(host, *cost))
+    // Printing takes a while, and a device that is not open has built nothing.
+    nf_gpu_cost least = *cost;
+    least.build = write && !gpu->is_open ? BUILD_SECONDS : 0;
+    if (!nf_gpu_may_take(host, least))
         return false;
     if (!write || gpu->options.choice != NF_DEVICE_AUTO)
         return true;

@@ -5,7 +5,7 @@
 
 /// Seconds for each ray: on an H100, and at most on one core.
 #define CARD_SECONDS 1e-9
-#define CORE_SECONDS 4e-6
+#define CORE_SECONDS 2e-6
 
 typedef struct volume_on_card {
     nf_volume volume;
