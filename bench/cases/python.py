@@ -18,7 +18,8 @@ SETTLED_MALLOC = ["MALLOC_TRIM_THRESHOLD_=67108864", "MALLOC_MMAP_THRESHOLD_=335
 METHOD = (
     f"python: the same job on {MESH} from C and from Python, in turn, each in a new process; the "
     f"least of {RUNS} runs. Large jobs include making the mesh. "
-    "A call on 100 points is the mean of 2,000."
+    "A call on 100 points is the mean of 2,000. Both sides get the same fixed thresholds for "
+    "malloc, and NumPy's OpenBLAS one thread, since its idle threads spin just after the import."
 )
 
 
