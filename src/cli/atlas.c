@@ -128,9 +128,9 @@ exit_status make_atlas(job *work, atlas_plan plan)
     plan.options.host = self.host;
     plan.options.host.progress = self.host.progress ? show_progress : NULL;
     plan.options.host.user = &self;
-    double start = system_seconds();
+    double start = nf_system_seconds();
     nf_atlas *atlas = nf_atlas_create(plan.variants, plan.variant_count, &plan.options, &error);
-    double made = system_seconds();
+    double made = nf_system_seconds();
     work->bar.label = "Writing";
     bool saved = atlas && nf_atlas_save(atlas, &plan.files, note_file, &plan.options.host, &error);
     job_end(work);
@@ -138,7 +138,7 @@ exit_status make_atlas(job *work, atlas_plan plan)
         const nf_atlas_info *info = nf_atlas_describe(atlas);
         work->seconds.load += info->load_seconds;
         work->seconds.compute = made - start - info->load_seconds;
-        work->seconds.write = system_seconds() - made;
+        work->seconds.write = nf_system_seconds() - made;
         status = report(&self, info, plan.options.format);
     }
     json_decref(self.files);
@@ -243,10 +243,10 @@ static exit_status run(const request *asked)
     }
     job work = {.asked = asked};
     nf_error error;
-    double start = system_seconds();
+    double start = nf_system_seconds();
     nf_charset *set = nf_charset_create(NULL, &error);
     exit_status status = set ? gather_characters(asked, set) : complain_of(&error);
-    work.seconds.load = system_seconds() - start;
+    work.seconds.load = nf_system_seconds() - start;
     if (status == STATUS_DONE)
         status = make_of_inputs(&work, set);
     nf_charset_free(set);

@@ -274,7 +274,7 @@ static void say_waiting(void *user)
 static exit_status run(tally *self, const batch_task *task, const wording *line)
 {
     const request *asked = self->asked;
-    double start = system_seconds();
+    double start = nf_system_seconds();
     nf_batch_options options = {.extensions = {task->extensions[0], task->extensions[1]},
                                 .recipe = line->recipe,
                                 .match = asked->batch.match,
@@ -302,7 +302,7 @@ static exit_status run(tally *self, const batch_task *task, const wording *line)
     if (!ran || (asked->json && print_report(self, task->command) != STATUS_DONE))
         return STATUS_FAILED;
     if (job_wants_summary(&self->total))
-        print_summary(self, textures, system_seconds() - start);
+        print_summary(self, textures, nf_system_seconds() - start);
     return self->failed ? STATUS_FAILED : STATUS_DONE;
 }
 

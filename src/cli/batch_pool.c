@@ -200,7 +200,7 @@ static void share_idle_cores(pool *self, int busy)
 static bool work_through(pool *self)
 {
     const nf_host *host = self->plan->host;
-    for (double last = system_seconds(); self->finished < self->queued;) {
+    for (double last = nf_system_seconds(); self->finished < self->queued;) {
         if (is_cancelled(self))
             return false;
         int busy = fill_workers(self);
@@ -209,7 +209,8 @@ static bool work_through(pool *self)
         share_idle_cores(self, busy);
         process_await(self->processes, self->count, TICK_MILLISECONDS);
         // Time for which the whole batch was suspended is not held against an input.
-        double now = system_seconds(), elapsed = fmin(now - last, 5 * TICK_MILLISECONDS / 1000.0);
+        double now = nf_system_seconds(),
+               elapsed = fmin(now - last, 5 * TICK_MILLISECONDS / 1000.0);
         last = now;
         for (int slot = 0; slot < self->count; slot++) {
             if (self->processes[slot])
@@ -232,9 +233,9 @@ static void stop_workers(pool *self)
         if (self->processes[slot])
             process_hang_up(self->processes[slot]);
     }
-    double deadline = system_seconds() + GRACE_SECONDS;
+    double deadline = nf_system_seconds() + GRACE_SECONDS;
     for (int slot = 0; slot < self->count; slot++) {
-        while (self->processes[slot] && system_seconds() < deadline) {
+        while (self->processes[slot] && nf_system_seconds() < deadline) {
             process_await(&self->processes[slot], 1, TICK_MILLISECONDS);
             listen_to(self, slot);
         }

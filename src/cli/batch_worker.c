@@ -44,7 +44,7 @@ static bool heed_orders(void *user)
 {
     (void)user;
     if (!atomic_flag_test_and_set(&is_listening)) {
-        double now = system_seconds();
+        double now = nf_system_seconds();
         for (order next; now >= next_listen && !atomic_load(&is_dismissed) && parent_has_sent();) {
             if (parent_receive(&next, sizeof next))
                 allowed_threads = next.threads;

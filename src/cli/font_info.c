@@ -41,7 +41,7 @@ exit_status show_font(job *work)
     exit_status status = job_choose_device(work);
     if (status != STATUS_DONE)
         return status;
-    double start = system_seconds();
+    double start = nf_system_seconds();
     json_t *faces = json_array();
     for (int face = 0, count = 1; face < count; face++) {
         nf_error error;
@@ -58,7 +58,7 @@ exit_status show_font(job *work)
             print_face(work->asked->input, info);
         nf_font_free(font);
     }
-    work->seconds.load = system_seconds() - start;
+    work->seconds.load = nf_system_seconds() - start;
     if (work->asked->json)
         return report_print(
             work, &info_command,

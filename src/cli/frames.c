@@ -139,7 +139,7 @@ static void show_progress(void *user, double fraction)
 static bool write_frames(sequence *self, nf_bake_report *baked, nf_error *error)
 {
     job *work = self->work;
-    double start = system_seconds();
+    double start = nf_system_seconds();
     uint64_t bytes = 0;
     if (!share_box(self, error) || !share_range(self, error))
         return false;
@@ -155,7 +155,7 @@ static bool write_frames(sequence *self, nf_bake_report *baked, nf_error *error)
         bytes += baked->file_bytes;
     }
     baked->file_bytes = bytes;
-    work->seconds.compute = system_seconds() - start - work->seconds.write;
+    work->seconds.compute = nf_system_seconds() - start - work->seconds.write;
     return true;
 }
 

@@ -68,7 +68,7 @@ static json_t *describe_mesh(const nf_mesh_info *mesh, bool closed, nf_box bound
 
 static exit_status show_mesh(job *work)
 {
-    double start = system_seconds();
+    double start = nf_system_seconds();
     nf_mesh_info mesh;
     nf_grid_info grid;
     nf_error error;
@@ -76,7 +76,7 @@ static exit_status show_mesh(job *work)
         return complain_of(&error);
     bool has_grid = nf_bake_plan(work->field, &work->asked->bake, &grid, NULL);
     findings found = find_in_mesh(work->field, has_grid ? &grid.layout : NULL, WALLS_AT_RISK);
-    work->seconds.compute = system_seconds() - start;
+    work->seconds.compute = nf_system_seconds() - start;
     bool closed = found.repairs.open_edges == 0 && work->cutouts.sheets == 0;
     problems faults = {0};
     for (int i = 0; i < found.count; i++)
@@ -121,9 +121,9 @@ static problems find_volume_problems(nf_interval distances)
 
 static exit_status show_volume(job *work)
 {
-    double start = system_seconds();
+    double start = nf_system_seconds();
     nf_interval distances = nf_grid_extremes(nf_field_grid(work->field));
-    work->seconds.compute = system_seconds() - start;
+    work->seconds.compute = nf_system_seconds() - start;
     problems found = find_volume_problems(distances);
     const nf_grid_info *info = nf_grid_describe(nf_field_grid(work->field));
     int dimension = nf_field_dimension(work->field);

@@ -58,9 +58,9 @@ exit_status job_load(job *work)
         worker_adapt_load(&options);
     if (!settle_image_options(asked, &options.image))
         return STATUS_USAGE;
-    double start = system_seconds();
+    double start = nf_system_seconds();
     status = load_input(work, options);
-    work->seconds.load += system_seconds() - start;
+    work->seconds.load += nf_system_seconds() - start;
     if (status != STATUS_DONE)
         return status;
 

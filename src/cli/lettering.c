@@ -85,7 +85,7 @@ exit_status load_string(job *work)
     exit_status status = job_choose_device(work);
     if (status != STATUS_DONE)
         return status;
-    double start = system_seconds();
+    double start = nf_system_seconds();
     nf_error error;
     nf_axis_setting axes[MAX_AXES];
     list_axes(font, axes);
@@ -100,7 +100,7 @@ exit_status load_string(job *work)
                                  .missing = nf_charset_create(NULL, &error)};
     work->field =
         options.missing ? nf_load_string(asked->input, font->string, &options, &error) : NULL;
-    work->seconds.load += system_seconds() - start;
+    work->seconds.load += nf_system_seconds() - start;
     if (options.missing && !asked->quiet)
         warn_of_set(options.missing);
     nf_charset_free(options.missing);

@@ -95,9 +95,9 @@ static exit_status open_scene(job *work)
     nf_load_options options = work->asked->load;
     options.host.threads = work->asked->threads;
     nf_error error;
-    double start = system_seconds();
+    double start = nf_system_seconds();
     open_asset(work, options, &error);
-    work->seconds.load = system_seconds() - start;
+    work->seconds.load = nf_system_seconds() - start;
     if (!work->asset)
         return complain_of(&error);
     return check_asset(work) ? STATUS_DONE : STATUS_USAGE;
@@ -147,14 +147,14 @@ static exit_status pack(pack_job *self)
     options.host = job_begin(work, "Packing");
     nf_world *world = nf_pack(work->asset, work->asked->output, &options, &packed, &error);
     work->field = world ? nf_world_field(world) : NULL;
-    double start = system_seconds();
+    double start = nf_system_seconds();
     const char *folder = work->asked->pack.export_folder;
     bool done = world && (!folder || nf_world_export(world, folder, &options.host, &error));
     job_end(work);
     if (!done)
         return complain_of(&error);
     work->seconds.compute = packed.compute_seconds;
-    work->seconds.write = packed.write_seconds + (system_seconds() - start);
+    work->seconds.write = packed.write_seconds + (nf_system_seconds() - start);
     if (job_wants_summary(work))
         print_summary(work, &packed);
     return work->asked->json ? report_print(work, &pack_command, describe(self, &packed))

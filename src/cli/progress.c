@@ -11,7 +11,7 @@
 
 progress_bar progress_start(const char *label)
 {
-    double now = system_seconds();
+    double now = nf_system_seconds();
     return (progress_bar){.label = label, .started = now, .next_draw = now + FIRST_DRAW_SECONDS};
 }
 
@@ -22,7 +22,7 @@ void progress_update(void *user, double fraction)
     const int width = sizeof full - 1;
 
     progress_bar *bar = user;
-    double now = system_seconds();
+    double now = nf_system_seconds();
     if (now < bar->next_draw)
         return;
     bar->next_draw = now + REDRAW_SECONDS;

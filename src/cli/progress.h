@@ -6,7 +6,7 @@
 
 typedef struct progress_bar {
     const char *label;
-    double started, next_draw; ///< By system_seconds.
+    double started, next_draw; ///< By nf_system_seconds.
     bool drawn;
 } progress_bar;
 

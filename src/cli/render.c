@@ -84,11 +84,11 @@ static exit_status render(rendering *self)
     nf_error error;
     self->reporting = self->host = job_begin(work, "Rendering");
     self->host.progress = NULL;
-    double start = system_seconds();
+    double start = nf_system_seconds();
     bool done = plan(self, &error);
-    work->seconds.compute = system_seconds() - start;
+    work->seconds.compute = nf_system_seconds() - start;
     done = done && render_write(self, &error);
-    work->seconds.write = system_seconds() - start - work->seconds.compute;
+    work->seconds.write = nf_system_seconds() - start - work->seconds.compute;
     job_end(work);
     if (!done) {
         bool other_is_3d = self->other && nf_field_dimension(self->shown) == 2 &&

@@ -62,10 +62,10 @@ static bool write_frames(rendering *self, nf_error *error)
                                                  self->timing, &self->host, error);
     bool going = file != NULL;
     for (self->frame = 0; going && self->frame < self->timing.frames; self->frame++) {
-        double start = system_seconds();
+        double start = nf_system_seconds();
         nf_device_expect(self->host.device, self->timing.frames - self->frame);
         going = draw_frame(self, pixels, error);
-        self->work.seconds.compute += system_seconds() - start;
+        self->work.seconds.compute += nf_system_seconds() - start;
         going = going && nf_picture_file_add(file, pixels, error);
     }
     free(pixels);
@@ -77,10 +77,10 @@ static bool write_depths(rendering *self, nf_error *error)
     const nf_picture_info *picture = &self->view.picture;
     float *depths =
         take_memory((size_t)picture->width * (size_t)picture->height * sizeof *depths, error);
-    double start = system_seconds();
+    double start = nf_system_seconds();
     bool done =
         depths && nf_render_depth(self->shown, &self->view, depths, &self->reporting, error);
-    self->work.seconds.compute += system_seconds() - start;
+    self->work.seconds.compute += nf_system_seconds() - start;
     done = done &&
            nf_save_depths(self->work.asked->output, depths, picture->width, picture->height, error);
     free(depths);

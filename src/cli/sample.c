@@ -49,14 +49,14 @@ static bool sample_to_files(job *work, nf_points points, float *values, nf_error
     const request *asked = work->asked;
     float *gradients = asked->gradient ? values + points.count : NULL;
     nf_host host = job_begin(work, "Sampling");
-    double start = system_seconds();
+    double start = nf_system_seconds();
     bool done = nf_sample(work->field, points, values, gradients, &host, error);
-    double sampled = system_seconds();
+    double sampled = nf_system_seconds();
     done = done && !system_interrupted() &&
            nf_save_samples(asked->output, values, asked->gradient, gradients, points.count,
                            nf_field_dimension(work->field), error);
     work->seconds.compute = sampled - start;
-    work->seconds.write = system_seconds() - sampled;
+    work->seconds.write = nf_system_seconds() - sampled;
     job_end(work);
     return done;
 }
@@ -104,12 +104,13 @@ static exit_status run(const request *asked)
         return complain_of(&error);
 
     // The points come first because they are the quicker to load, and so to find fault with.
-    double start = system_seconds();
+    double start = nf_system_seconds();
     nf_points points;
     int dimension;
     if (!nf_load_points(asked->points, &points, &dimension, NULL, &error))
         return complain_of(&error);
-    job work = {.asked = asked, .dimension = dimension, .seconds.load = system_seconds() - start};
+    job work = {
+        .asked = asked, .dimension = dimension, .seconds.load = nf_system_seconds() - start};
     exit_status status = job_load(&work);
     if (status == STATUS_DONE && dimension != nf_field_dimension(work.field)) {
         COMPLAIN(

@@ -215,9 +215,9 @@ static exit_status deliver(job *work, const nf_shader *shader)
     if (asked->output) {
         nf_error error;
         nf_host host = job_begin(work, "Writing");
-        double start = system_seconds();
+        double start = nf_system_seconds();
         bool saved = nf_save_shader(shader, asked->output, &host, &error);
-        work->seconds.write = system_seconds() - start;
+        work->seconds.write = nf_system_seconds() - start;
         job_end(work);
         if (!saved)
             return complain_of(&error);
@@ -234,9 +234,9 @@ static exit_status print(job *work, nf_shader_options options)
 {
     nf_error error;
     options.host = job_begin(work, "Baking textures");
-    double start = system_seconds();
+    double start = nf_system_seconds();
     nf_shader *shader = nf_shader_print(work->field, &options, &error);
-    work->seconds.compute = system_seconds() - start;
+    work->seconds.compute = nf_system_seconds() - start;
     job_end(work);
     exit_status status =
         shader ? deliver(work, shader) : complain_of_data(work->asked->input, &error);
@@ -271,9 +271,9 @@ static exit_status load_atlas(job *work)
     if (status != STATUS_DONE)
         return status;
     nf_error error;
-    double start = system_seconds();
+    double start = nf_system_seconds();
     work->field = nf_load_atlas_page(work->asked->input, NULL, &error);
-    work->seconds.load = system_seconds() - start;
+    work->seconds.load = nf_system_seconds() - start;
     return work->field ? STATUS_DONE : complain_of(&error);
 }
 

@@ -4,8 +4,6 @@
 
 #include <nearfield/system.h>
 
-#define system_seconds nf_system_seconds
-
 /// Call it first, with main's arguments. Returns them in UTF-8, or NULL without the memory for
 /// that. The standard streams then pass bytes unchanged.
 char **system_start(char **words);

@@ -116,11 +116,11 @@ static exit_status save_page(viewing *self, job *work)
     const request *asked = self->asked;
     nf_error error;
     self->options.host = job_begin(work, "Baking");
-    double start = system_seconds();
+    double start = nf_system_seconds();
     nf_page *page = nf_page_create(work->field, &self->options, &error);
-    work->seconds.compute = system_seconds() - start;
+    work->seconds.compute = nf_system_seconds() - start;
     bool done = page && nf_save_page(page, asked->output, &error);
-    work->seconds.write = system_seconds() - start - work->seconds.compute;
+    work->seconds.write = nf_system_seconds() - start - work->seconds.compute;
     size_t bytes = page ? page->length : 0;
     nf_page_free(page);
     job_end(work);

@@ -19,8 +19,7 @@ static void check_window(const nf_field *field, const nf_bake_options *options,
     assert_true(nf_bake_window(field, options, info, window, texels, NULL));
     for (int z = 0; z < size[2]; z++) {
         for (int y = 0; y < size[1]; y++) {
-            size_t start =
-                (size_t)(((first[2] + z) * sides[1] + first[1] + y) * sides[0] + first[0]);
+            size_t start = (((size_t)first[2] + z) * sides[1] + first[1] + y) * sides[0] + first[0];
             assert_memory_equal(texels + row * (size_t)(z * size[1] + y),
                                 (const char *)nf_grid_texels(whole) + start * texel, row);
         }

@@ -161,7 +161,7 @@ static void long_lines_match_the_cpu_in_slabs(void **state)
         options.host = with_little_memory(round < 5 ? 1 << 30 : 3 * count);
         assert_true(nf_distance_transform(mask, size, found, &options, NULL));
         for (size_t i = 0; i < count; i++)
-            assert_near(found[i], expected[i], 1e-6 * fabs(expected[i]));
+            assert_near(found[i], expected[i], 1e-6 * fabsf(expected[i]));
         free(expected);
         free(mask);
     }
