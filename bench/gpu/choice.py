@@ -13,15 +13,16 @@ from bench.measure import Command, run, wall_seconds
 
 METHOD = (
     "auto: the whole command, from start to exit, the least of 3 runs on each device, with the "
-    "driver's cache of built kernels warm. For a formula that cache is off, since one that is "
-    "being edited is always new to it, and there is one run. The last number is `--threads`."
+    "driver's cache of built kernels warm. A formula is new to that cache, as one that is "
+    "being edited is, and so runs once on each. The last number is `--threads`."
 )
 
 
 def compare(command: Command, is_new: bool = False) -> list[Figure]:
     def seconds(device: str) -> float:
-        whole = ["env", f"CUDA_CACHE_DISABLE={int(is_new)}", PROGRAM, *command]
-        whole += ["--quiet", "--device", device]
+        whole = [PROGRAM, *command, "--quiet", "--device", device]
+        if is_new:
+            formula.scene(500)  # Writes the command's input again.
         return min(wall_seconds(partial(run, whole)) for _ in range(1 if is_new else 3))
 
     gpu, cpu, auto = seconds("gpu"), seconds("cpu"), seconds("auto")

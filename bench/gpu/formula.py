@@ -1,5 +1,6 @@
 """Bakes of formulas, and ray-marched pictures."""
 
+import random
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -15,19 +16,21 @@ METHOD = (
     "formula: pictures are 1920 x 1080, with one sample a pixel. The scenes have the camera, sun "
     "and reaches of the CPU's marching cases. Kernels: the sum of all launches by the card's "
     "clock, with the pruning, which is done again for each frame. Host to host: a whole call with "
-    "a warm context, to pixels or an f32 grid in memory. The first job also builds the kernels, "
-    "with the driver's cache off. The CPU uses every core."
+    "a warm context, to pixels or an f32 grid in memory. The first job also builds the kernels. "
+    "The CPU uses every core."
 )
 
 
 def scene(shapes: int) -> Path:
+    """The ground moves by a hair each time, so that the driver has not built it before."""
     text = marching.shared_text("scene20.glsl") if shapes == 20 else marching.scatter(shapes)
-    (path := scratch("scene.glsl")).write_text(text)
+    lift = random.uniform(1e-6, 2e-6)
+    (path := scratch("scene.glsl")).write_text(text.replace("d = p.y;", f"d = p.y - {lift:.8e};"))
     return path
 
 
 def measure(source: Callable[[], Path], task: str, number: int, most: float | None) -> list[Figure]:
-    command = ["env", "CUDA_CACHE_DISABLE=1", DRIVERS / "gpu_field_driver", source(), task, number]
+    command = [DRIVERS / "gpu_field_driver", source(), task, number]
     first, kernels, host_to_host, cpu, difference = map(float, run(command).split())
     apart = "difference from the CPU, voxels" if task == "bake" else "bytes over 1 from the CPU's"
     return [

@@ -109,7 +109,13 @@ static double time_cpu(nf_picture_job *job, const nf_host *host)
     drawing *work = (drawing *)job;
     if (nf_field_steps(job->field, false) == 0 && !ready_sketch(work, host))
         return 0;
-    return nf_time_rays(job->view, work->tracer, job->pixels, job->depths, host);
+    // With all of many samples, the trial would be a fair part of the job.
+    enum { MOST_TRIED = 8 };
+    nf_view view = *job->view;
+    if (job->pixels && view.style == NF_STYLE_SHADED && !view.shot.only_at_edges)
+        view.shot.samples = nf_min_int(view.shot.samples, MOST_TRIED);
+    return nf_time_rays(&view, work->tracer, job->pixels, job->depths, host) *
+           job->view->shot.samples / view.shot.samples;
 }
 
 bool nf_draw_marched(const nf_field *field, const nf_view *view, uint8_t *pixels, float *depths,
