@@ -5,7 +5,7 @@
 //
 // It prints the seconds in kernels, from host memory to host memory, and on the CPU, and then the
 // largest difference. A mesh's build and the result's allocation are on the clock.
-#include "driver.h"
+#include "card.h"
 
 #include <nearfield/nearfield.h>
 
@@ -99,17 +99,6 @@ static double wall_seconds(void *data)
     return bench_seconds() - start;
 }
 
-static double kernel_seconds(void *data)
-{
-    trial *self = data;
-    nf_device_report before = nf_device_describe(self->host.device);
-    wall_seconds(self);
-    nf_device_report after = nf_device_describe(self->host.device);
-    if (after.jobs == before.jobs)
-        bench_fail("the GPU left the job to the CPU");
-    return after.kernel_seconds - before.kernel_seconds;
-}
-
 static void read_mask(trial *self, char **argv)
 {
     self->job = (bench_job){.threads = (int)strtol(argv[1], NULL, 10), .arguments = argv + 6};
@@ -144,7 +133,8 @@ int main(int argc, char **argv)
     gpu.host.device = nf_device_create(&(nf_device_options){.choice = NF_DEVICE_GPU}, &gpu.error);
     require(&gpu, gpu.host.device);
     wall_seconds(&gpu);
-    double kernels = bench_median(kernel_seconds, &gpu), wall = bench_median(wall_seconds, &gpu);
+    double kernels = bench_kernel_median(gpu.host.device, wall_seconds, &gpu),
+           wall = bench_median(wall_seconds, &gpu);
     double on_cpu = bench_median(wall_seconds, &cpu), worst = 0;
     const float *found = results(&gpu), *expected = results(&cpu);
     for (size_t i = 0; i < cpu.count; i++) {

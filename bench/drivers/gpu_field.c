@@ -7,7 +7,7 @@
 // It prints the seconds of the first job, which builds the kernels; those of a later one in
 // kernels, from host to host, and on the CPU; and then the difference. For a bake that is the
 // largest, in cells. For a picture it is the share of bytes that are more than 1 apart.
-#include "driver.h"
+#include "card.h"
 
 #include <nearfield/nearfield.h>
 
@@ -66,17 +66,6 @@ static double wall_seconds(void *data)
     return bench_seconds() - start;
 }
 
-static double kernel_seconds(void *data)
-{
-    trial *self = data;
-    nf_device_report before = nf_device_describe(self->host.device);
-    wall_seconds(self);
-    nf_device_report after = nf_device_describe(self->host.device);
-    if (after.jobs == before.jobs)
-        bench_fail("the GPU left the job to the CPU");
-    return after.kernel_seconds - before.kernel_seconds;
-}
-
 static double compare_grids(const nf_grid *a, const nf_grid *b)
 {
     const nf_grid_info *info = nf_grid_describe(a);
@@ -115,7 +104,8 @@ int main(int argc, char **argv)
     gpu.host.device = nf_device_create(&(nf_device_options){.choice = NF_DEVICE_GPU}, &gpu.error);
     require(&gpu, gpu.host.device);
     double first = wall_seconds(&gpu);
-    double kernels = bench_median(kernel_seconds, &gpu), wall = bench_median(wall_seconds, &gpu);
+    double kernels = bench_kernel_median(gpu.host.device, wall_seconds, &gpu),
+           wall = bench_median(wall_seconds, &gpu);
     double on_cpu = bench_median(wall_seconds, &cpu);
     printf("%.9f %.9f %.9f %.9f %g\n", first, kernels, wall, on_cpu,
            cpu.grid ? compare_grids(cpu.grid, gpu.grid) : compare_pictures(&cpu, &gpu));

@@ -4,7 +4,7 @@
 //
 // where each place is three numbers. Every line starts with the seconds in kernels, from host
 // memory to host memory, and on the CPU. What follows them is given below.
-#include "driver.h"
+#include "card.h"
 
 #include <nearfield/nearfield.h>
 
@@ -48,21 +48,11 @@ static double wall_seconds(void *data)
     return bench_seconds() - start;
 }
 
-static double kernel_seconds(void *data)
-{
-    trial *self = data;
-    nf_device_report before = nf_device_describe(self->host.device);
-    self->run(self);
-    nf_device_report after = nf_device_describe(self->host.device);
-    if (after.jobs == before.jobs)
-        bench_fail("the GPU left the job to the CPU");
-    return after.kernel_seconds - before.kernel_seconds;
-}
-
 static void print_times(trial *gpu, trial *cpu)
 {
     gpu->run(gpu);
-    double kernels = bench_median(kernel_seconds, gpu), wall = bench_median(wall_seconds, gpu);
+    double kernels = bench_kernel_median(gpu->host.device, wall_seconds, gpu),
+           wall = bench_median(wall_seconds, gpu);
     printf("%.9f %.9f %.9f", kernels, wall, bench_median(wall_seconds, cpu));
 }
 

@@ -23,6 +23,13 @@ static nf_field *make_scene(void)
                    (nf_host){0}, NULL);
 }
 
+/// Under ASan an arena allocates for each request, many thousands of times, so the later ones are
+/// only sampled.
+static int next_to_fail(int failing)
+{
+    return failing + 1 + failing / 200 * 7;
+}
+
 static void each_allocation_may_fail(void **state)
 {
     (void)state;
@@ -34,7 +41,7 @@ static void each_allocation_may_fail(void **state)
         options.unreal = (nf_unreal_options){.version = NF_UNREAL_4, .clipboard = true};
         nf_shader *whole = nf_shader_print(field, &options, NULL);
         assert_non_null(whole);
-        for (int failing = 0, left = -1; left < 0; failing++) {
+        for (int failing = 0, left = -1; left < 0; failing = next_to_fail(failing)) {
             ledger book = {failing, 0};
             options.host = host_of(&book);
             nf_error error;
@@ -86,7 +93,7 @@ static void the_export_fails_cleanly(void **state)
 {
     (void)state;
     nf_error error;
-    for (int failing = 0, left = -1; left < 0; failing++) {
+    for (int failing = 0, left = -1; left < 0; failing = next_to_fail(failing)) {
         ledger book = {failing, 0};
         nf_host host = host_of(&book);
         int wanted = 2;
