@@ -32,7 +32,7 @@ if(NEARFIELD_WERROR)
   add_compile_options(-Werror)
 endif()
 if(NEARFIELD_SANITIZE)
-  add_compile_options(-fsanitize=${NEARFIELD_SANITIZE} -fno-sanitize-recover=all -g)
+  add_compile_options(-fsanitize=${NEARFIELD_SANITIZE} -fno-sanitize-recover=all -g1)
   add_link_options(-fsanitize=${NEARFIELD_SANITIZE})
 endif()
 
