@@ -1,13 +1,13 @@
 // Opening any file as a field.
 #include "base/error.h"
 #include "field/grid.h"
-#include "io/alpha.h"
-#include "io/bitmap.h"
 #include "io/formula_file.h"
-#include "io/mesh_file.h"
-#include "io/nfw_file.h"
-#include "io/svg.h"
-#include "io/volume.h"
+#include "io/image/bitmap.h"
+#include "io/mesh/mesh_file.h"
+#include "io/svg/svg.h"
+#include "io/volume/alpha.h"
+#include "io/volume/volume.h"
+#include "io/world/nfw_file.h"
 
 #include <nearfield/font.h>
 

@@ -1,7 +1,7 @@
 #include "io/system.h"
 
 #include "base/error.h"
-#include "io/names.h"
+#include "io/mesh/names.h"
 #include "io/platform/platform.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 // Atlases through the API: what the command cannot show.
 #include "../core/ledger.h"
 #include "font_support.h"
-#include "io/kerning.h"
+#include "io/font/kerning.h"
 
 #include <hb.h>
 

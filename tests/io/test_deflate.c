@@ -1,5 +1,5 @@
 // Our deflate, read back by zlib.
-#include "io/deflate.h"
+#include "io/picture/deflate.h"
 #include "support.h"
 
 #include <stdlib.h>

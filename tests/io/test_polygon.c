@@ -1,7 +1,7 @@
 // A face's triangles cover it exactly once.
 #include "support.h"
 
-#include "io/polygon.h"
+#include "io/mesh/polygon.h"
 
 #include <math.h>
 

@@ -1,0 +1,35 @@
+// The mesh readers. FBX, binary STL, PLY and OFF go through Assimp. It hangs or crashes on some
+// damaged files, takes others for whole, and misreads some valid ones, so each is first checked
+// and, where that helps, restated plainly.
+#ifndef NF_IO_MESH_FILE_H
+#define NF_IO_MESH_FILE_H
+
+#include "io/buffer.h"
+#include "io/mesh/model.h"
+
+#define NF_MESH_EXTENSIONS ".gltf, .glb, .obj, .fbx, .stl, .ply or .off"
+
+struct aiScene;
+
+typedef struct nf_mesh_file {
+    nf_buffer contents;
+    nf_buffer restated; ///< If a step fills this, Assimp reads it in place of `contents`.
+} nf_mesh_file;
+
+/// Fills in an empty model, and calls nf_model_choose_animations.
+typedef bool nf_read_fn(nf_mesh_file *file, nf_model *model, nf_error *error);
+
+nf_read_fn nf_fbx_read, nf_gltf_read, nf_obj_read, nf_off_read, nf_ply_read, nf_stl_read;
+
+/// Imports one file, which refers to no other. `name` is any file name with the extension of its
+/// format. Free the scene with aiReleaseImport.
+const struct aiScene *nf_assimp_import(const nf_buffer *contents, const char *name,
+                                       nf_error *error);
+
+/// An nf_read_fn for a checked file, with `name` as above. It frees the file's buffers.
+bool nf_assimp_read(nf_mesh_file *file, const char *name, nf_model *model, nf_error *error);
+
+/// Fails, saying that the file has no triangles.
+bool nf_fail_without_triangles(nf_error *error);
+
+#endif

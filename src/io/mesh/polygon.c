@@ -1,0 +1,161 @@
+// Ear clipping (Meisters, "Polygons have ears", 1975).
+#include "io/mesh/polygon.h"
+
+#include <math.h>
+#include <stddef.h>
+
+#define NO_CORNER UINT32_MAX
+
+typedef nf_polygon_corner corner;
+
+/// Adds twice the vector area of a triangle to `normal`.
+static void add_area(const double *vertices, size_t a, size_t b, size_t c, double normal[3])
+{
+    double u[3], v[3];
+    for (int axis = 0; axis < 3; axis++) {
+        u[axis] = vertices[3 * b + axis] - vertices[3 * a + axis];
+        v[axis] = vertices[3 * c + axis] - vertices[3 * a + axis];
+    }
+    normal[0] += u[1] * v[2] - u[2] * v[1];
+    normal[1] += u[2] * v[0] - u[0] * v[2];
+    normal[2] += u[0] * v[1] - u[1] * v[0];
+}
+
+static uint32_t *emit(uint32_t *triangles, uint32_t a, uint32_t b, uint32_t c)
+{
+    triangles[0] = a;
+    triangles[1] = b;
+    triangles[2] = c;
+    return triangles + 3;
+}
+
+/// Negative if a quad's halves face opposite ways when it is split from corner `first`.
+static double agreement(const double *vertices, const uint32_t quad[4], int first)
+{
+    double one[3] = {0}, other[3] = {0};
+    add_area(vertices, quad[first], quad[first + 1], quad[first + 2], one);
+    add_area(vertices, quad[first], quad[first + 2], quad[(first + 3) % 4], other);
+    return one[0] * other[0] + one[1] * other[1] + one[2] * other[2];
+}
+
+/// From the first corner where that works, as most programs do: a bent quad's shape depends on it.
+static void split_quad(const double *vertices, const uint32_t quad[4], uint32_t *triangles)
+{
+    int first = agreement(vertices, quad, 0) < 0 && agreement(vertices, quad, 1) >= 0;
+    triangles = emit(triangles, quad[first], quad[first + 1], quad[first + 2]);
+    emit(triangles, quad[first], quad[first + 2], quad[(first + 3) % 4]);
+}
+
+/// Drops the axis that the face is most nearly square to.
+static void project(const double *vertices, const uint32_t *indices, uint32_t count,
+                    corner *corners)
+{
+    double normal[3] = {0};
+    for (uint32_t i = 2; i < count; i++)
+        add_area(vertices, indices[0], indices[i - 1], indices[i], normal);
+    int axis = fabs(normal[1]) > fabs(normal[0]);
+    axis = fabs(normal[2]) > fabs(normal[axis]) ? 2 : axis;
+    double flip = normal[axis] < 0 ? -1 : 1;
+    for (uint32_t i = 0; i < count; i++) {
+        const double *point = vertices + 3 * (size_t)indices[i];
+        corners[i] = (corner){.x = point[(axis + 1) % 3],
+                              .y = flip * point[(axis + 2) % 3],
+                              .previous = (i + count - 1) % count,
+                              .next = (i + 1) % count};
+    }
+}
+
+/// Positive if a, b, c turn left.
+static double turn(const corner *a, const corner *b, const corner *c)
+{
+    return (b->x - a->x) * (c->y - a->y) - (b->y - a->y) * (c->x - a->x);
+}
+
+static double turn_at(const corner *corners, uint32_t tip)
+{
+    return turn(&corners[corners[tip].previous], &corners[tip], &corners[corners[tip].next]);
+}
+
+static bool coincide(const corner *a, const corner *b)
+{
+    return a->x == b->x && a->y == b->y;
+}
+
+/// If any corner is inside an ear, one that is not convex is. Returns the first of those.
+static uint32_t link_blockers(corner *corners, uint32_t count)
+{
+    uint32_t first = NO_CORNER;
+    for (uint32_t i = 0; i < count; i++) {
+        if (turn_at(corners, i) <= 0) {
+            corners[i].next_blocker = first;
+            first = i;
+        }
+    }
+    return first;
+}
+
+static bool is_ear(const corner *corners, uint32_t tip, uint32_t first_blocker)
+{
+    const corner *b = &corners[tip];
+    const corner *a = &corners[b->previous];
+    const corner *c = &corners[b->next];
+    if (coincide(a, b) || coincide(b, c) || coincide(c, a))
+        return true;
+    if (turn(a, b, c) <= 0)
+        return false;
+    for (uint32_t i = first_blocker; i != NO_CORNER; i = corners[i].next_blocker) {
+        const corner *other = &corners[i];
+        // A face that runs out to a hole and back passes some places twice.
+        if (turn(c, a, other) >= 0 && turn(a, b, other) >= 0 && turn(b, c, other) >= 0 &&
+            !other->clipped && !coincide(other, a) && !coincide(other, b) && !coincide(other, c))
+            return false;
+    }
+    return true;
+}
+
+/// Searches the `count` corners from `tip` on. Failing an ear, one in line with its neighbours will
+/// do. Returns NO_CORNER if the face crosses itself so that there is neither.
+static uint32_t find_ear(const corner *corners, uint32_t tip, uint32_t count,
+                         uint32_t first_blocker)
+{
+    uint32_t in_line = NO_CORNER;
+    for (uint32_t i = 0; i < count; i++, tip = corners[tip].next) {
+        if (is_ear(corners, tip, first_blocker))
+            return tip;
+        if (turn_at(corners, tip) == 0)
+            in_line = tip;
+    }
+    return in_line;
+}
+
+static void clip_ears(const uint32_t *indices, uint32_t count, corner *corners, uint32_t *triangles)
+{
+    uint32_t first_blocker = link_blockers(corners, count);
+    uint32_t tip = 1;
+    bool tangled = false;
+    for (; count >= 3; count--) {
+        uint32_t ear = tangled ? NO_CORNER : find_ear(corners, tip, count, first_blocker);
+        tangled = ear == NO_CORNER;
+        tip = tangled ? tip : ear;
+        uint32_t previous = corners[tip].previous;
+        uint32_t next = corners[tip].next;
+        triangles = emit(triangles, indices[previous], indices[tip], indices[next]);
+        corners[tip].clipped = true;
+        corners[previous].next = next;
+        corners[next].previous = previous;
+        tip = corners[next].next; // Skipping a corner avoids a fan of slivers.
+    }
+}
+
+void nf_polygon_split(const double *vertices, const uint32_t *indices, uint32_t count,
+                      nf_polygon_corner *scratch, uint32_t *triangles)
+{
+    if (count == 3) {
+        emit(triangles, indices[0], indices[1], indices[2]);
+    } else if (count == 4) {
+        split_quad(vertices, indices, triangles);
+    } else {
+        project(vertices, indices, count, scratch);
+        clip_ears(indices, count, scratch, triangles);
+    }
+}

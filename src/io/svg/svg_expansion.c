@@ -1,0 +1,137 @@
+// librsvg has limits of its own, but takes seconds to reach them, and minutes if each step draws a
+// mask or a pattern; a long chain of references overflows its stack. So count first.
+#include "base/error.h"
+#include "base/geometry.h"
+#include "io/svg/svg_document.h"
+
+/// Work is counted in simple elements drawn, beyond those that the file itself holds.
+#define MOST_WORK 1e6
+#define BYTES_PER_ELEMENT 200.0 // A long path counts for more.
+#define LAYER_WORK 50           // A mask, filter or pattern is drawn on a surface of its own.
+
+enum { DEEPEST = 300, CROWD = 4000 };
+
+typedef struct tally {
+    double work; ///< To draw the element and all that it refers to.
+    int depth;   ///< Likewise.
+    bool is_open, is_done;
+} tally;
+
+typedef struct counting {
+    nf_xml xml;
+    tally *tallies;
+    bool has_crowded_layer;
+    nf_error *error;
+} counting;
+
+static bool count_element(counting *state, size_t index, int depth);
+
+static double own_work(const nf_xml_element *element)
+{
+    return 1 + (double)nf_span_length(element->attributes) / BYTES_PER_ELEMENT;
+}
+
+/// Whether an opacity below 1 is set on the element itself, as an attribute or in its style.
+static bool is_faded(const nf_xml_element *element)
+{
+    for (nf_span rest = element->attributes; nf_span_pass(&rest, "opacity");) {
+        bool is_of_paint = rest.start[-1 - (int)strlen("opacity")] == '-';
+        nf_span_skip_any(&rest, "=:\"' ");
+        if (!is_of_paint && (nf_span_skip(&rest, "0") || nf_span_skip(&rest, ".")))
+            return true;
+    }
+    return false;
+}
+
+static bool fail_as_too_deep(nf_error *error)
+{
+    return NF_FAIL(error, NF_ERROR_LIMIT,
+                   "the SVG's elements nest or refer to each other over %d deep; flatten it",
+                   DEEPEST);
+}
+
+static bool add(counting *state, size_t index, size_t other, int depth)
+{
+    if (!count_element(state, other, depth + 1))
+        return false;
+    tally *own = &state->tallies[index];
+    const tally *added = &state->tallies[other];
+    own->work += added->work;
+    own->depth = added->depth >= own->depth ? added->depth + 1 : own->depth;
+    return own->depth <= DEEPEST || fail_as_too_deep(state->error);
+}
+
+static bool add_reference(counting *state, size_t index, nf_span reference, bool is_use, int depth)
+{
+    size_t target = nf_xml_follow(&state->xml, reference);
+    if (target == NF_XML_NONE)
+        return true;
+    if (state->tallies[target].is_open) // librsvg drops a paint or a clip that uses itself.
+        return !is_use ||
+               NF_FAIL(state->error, NF_ERROR_LIMIT,
+                       "the SVG expands without end: %.*s uses itself; remove that <use>",
+                       (int)nf_min_size(nf_span_length(reference), 80), reference.start);
+    nf_span name = state->xml.elements[target].name;
+    if (nf_span_is(name, "mask") || nf_span_is(name, "filter") || nf_span_is(name, "pattern"))
+        state->tallies[index].work += LAYER_WORK;
+    return add(state, index, target, depth);
+}
+
+static bool add_references(counting *state, size_t index, int depth)
+{
+    const nf_xml_element *element = &state->xml.elements[index];
+    if (nf_span_is(element->name, "use") &&
+        !add_reference(state, index, nf_xml_attribute(element, "href"), true, depth))
+        return false;
+    for (nf_span rest = element->attributes; nf_span_pass(&rest, "url(");)
+        if (!add_reference(state, index, rest, false, depth))
+            return false;
+    return true;
+}
+
+static bool count_element(counting *state, size_t index, int depth)
+{
+    const nf_xml_element *elements = state->xml.elements;
+    tally *own = &state->tallies[index];
+    if (own->is_done || own->is_open)
+        return true;
+    if (depth > DEEPEST)
+        return fail_as_too_deep(state->error);
+    *own = (tally){.work = own_work(&elements[index]), .is_open = true};
+    if (!add_references(state, index, depth))
+        return false;
+    for (size_t child = index + 1; child < elements[index].end; child = elements[child].end)
+        if (!add(state, index, child, depth))
+            return false;
+    state->has_crowded_layer |=
+        own->work > CROWD + own_work(&elements[index]) && is_faded(&elements[index]);
+    own->is_open = false;
+    own->is_done = true;
+    return true;
+}
+
+bool nf_svg_check_expansion(nf_span text, bool *has_crowded_layer, nf_arena *scratch)
+{
+    counting state = {.error = scratch->error};
+    if (!nf_xml_scan(&state.xml, text, scratch))
+        return false;
+    state.tallies = nf_arena_take(scratch, state.xml.count, sizeof *state.tallies);
+    if (!state.tallies)
+        return false;
+    memset(state.tallies, 0, state.xml.count * sizeof *state.tallies);
+    double allowed = MOST_WORK;
+    for (size_t i = 0; i < state.xml.count; i++)
+        allowed += own_work(&state.xml.elements[i]);
+    // Entities may put elements before the root.
+    for (size_t i = 0; i < state.xml.count; i = state.xml.elements[i].end) {
+        if (!count_element(&state, i, 0))
+            return false;
+        if (state.tallies[i].work > allowed)
+            return NF_FAIL(state.error, NF_ERROR_LIMIT,
+                           "the SVG's references expand to the work of %.2g elements, and the "
+                           "limit is a million; nest fewer of them",
+                           state.tallies[i].work);
+    }
+    *has_crowded_layer = state.has_crowded_layer;
+    return true;
+}
