@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from cli_support import ROOT
-from doc_blocks import VARIABLE_FONT, add_props, blocks
+from doc_blocks import PAGES, VARIABLE_FONT, add_props, blocks
 from PIL import Image
 
 SHELL = ("sh", "console")
@@ -128,3 +128,30 @@ def test_text(nearfield, tmp_path, block):
     line = block.text.splitlines()[1].removeprefix("    ")
     (tmp_path / "scene.glsl").write_text(f"\n\nfloat scene(vec3 p) {{\n{line}\n}}\n")
     assert nearfield("info", "scene.glsl", status=1).stderr == block.text
+
+
+def anchors(page):
+    """Those that GitHub gives the page's headings."""
+    headings = re.findall(r"(?m)^#+ (.+)", page.read_text(encoding="utf-8"))
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def links(page):
+    for path, anchor in re.findall(
+        r"\]\(([^):# ]*)#?([^): ]*)\)", page.read_text(encoding="utf-8")
+    ):
+        yield (page.parent / path).resolve() if path else page, anchor
+
+
+def test_links_lead_somewhere():
+    broken = [
+        f"{page.name}: {target.name}#{anchor}"
+        for page in PAGES
+        for target, anchor in links(page)
+        if not target.exists() or (anchor and anchor not in anchors(target))
+    ]
+    assert broken == []
+
+
+def test_readme_lists_every_page():
+    assert set(ROOT.glob("docs/*.md")) <= {target for target, _ in links(ROOT / "README.md")}
