@@ -28,11 +28,14 @@ vec4 shaded(vec2 p, float d, float reach, float behind, float edge, float pixel,
     if (has_outline)
         color = beside(color, outline_color, border);
 
-    // An effect of no size fades out, or it would show as a fringe. A glow ends at its size.
-    float light = saturate(1.01 * glow(reach - outline_width, glow_size / 4.6) - 0.01);
+    // These are the curves of render/shade_simd.c. The glow goes inward too, and a clear fill casts
+    // no shadow. An effect of no size fades out, or it would show as a fringe.
+    float near = saturate(1.0 - max(reach - outline_width, -reach) / max(glow_size, 1e-20));
+    float squared = near * near;
     if (has_glow)
-        color = under(color, glow_color, light * saturate(glow_size / pixel));
-    float dark = shadow(behind - outline_width, 0.5 * max(shadow_blur, pixel));
+        color = under(color, glow_color, squared * squared * saturate(glow_size / pixel));
+    float blur = 0.5 * max(shadow_blur, pixel);
+    float dark = shadow(behind - outline_width, blur) - shadow(behind, blur) * (1.0 - fill_color.a);
     if (has_shadow)
         color = under(color, shadow_color,
                       dark * saturate((shadow_blur + length(shadow_offset)) / pixel));

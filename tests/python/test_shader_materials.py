@@ -95,12 +95,22 @@ def test_each_effect_has_its_size_and_place(nearfield):
     assert np.abs(picture[np.abs(distance - 20) < 15] - [1, 0, 0, 1]).max() < 1e-3
     assert np.abs(picture[..., 3] - np.clip(0.5 - (distance - 40) / 8, 0, 1)).max() < 0.02
     glow = drawn(nearfield, "godot", *disc, "--glow", 92)[..., 3]
-    assert np.abs(glow - np.exp(-distance / 20))[distance > 4].max() < 0.011
+    assert np.abs(glow - np.clip(1 - distance / 92, 0, 1) ** 4)[distance > 4].max() < 0.002
     assert not glow[distance > 93].any()
     shadow = ("--shadow", 16, "--shadow-offset", "80,40", "--shadow-color", "blue")
     picture, behind = drawn(nearfield, "godot", *disc, *shadow), np.hypot(x - 80, y + 40) - 100
     assert np.abs(picture[(distance > 5) & (behind < -8)] - [0, 0, 1, 1]).max() < 1e-3
     assert not picture[(distance > 5) & (behind > 8)][:, 3].any()
+
+
+@pytest.mark.parametrize("fill", ["white", "ffffff60", "none"])
+def test_effects_cover_what_those_of_render_do(nearfield, fill):
+    disc = ("-e", "sd_circle(p, 100.0)", "--bounds", "-256,-256,256,256", "--fill", fill)
+    picture = drawn(nearfield, "godot", *disc, "--outline", 24, "--glow", 96, "--shadow", 64)
+    eighths = ("--outline", 3, "--glow", 12, "--shadow", 8, "--size", SIDE)
+    nearfield("render", *disc, *eighths, "--background", "none", "-o", "picture.png")
+    expected = np.asarray(Image.open(nearfield.folder / "picture.png"))[..., 3] / 255
+    assert np.abs(picture[..., 3] - expected).max() < 0.02
 
 
 @pytest.mark.parametrize(
