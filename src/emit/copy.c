@@ -368,9 +368,12 @@ static source *source_of_formula(nf_draft *draft, const nf_formula *formula)
     const nf_field *field = &formula->view.field;
     bool is_outermost = field == draft->field || field == draft->options.material.morph;
     int count = formula->graph->parameters.count;
-    nf_node *parameters = nf_arena_take(&draft->arena, (size_t)count, sizeof *parameters);
+    // They are added in the formula's order, and looked up in the graph's.
+    nf_node *parameters = nf_arena_take(&draft->arena, 2 * (size_t)count, sizeof *parameters);
     for (int i = 0; parameters && i < count; i++)
-        parameters[i] = copy_parameter(draft, &formula->parameters[i], is_outermost);
+        parameters[count + i] = copy_parameter(draft, &formula->parameters[i], is_outermost);
+    for (int i = 0; parameters && i < count; i++)
+        parameters[i] = parameters[count + formula->places[i]];
     source *from = parameters ? start_source(draft, formula->graph, parameters) : NULL;
     if (from)
         NF_PUSH(&draft->sources, &(source_link){from});

@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 /// In steps. From here on, surveying the whole tape for each small block of a bake would show.
 enum { SHORTEST_LONG_TAPE = 1000 };
@@ -193,7 +194,7 @@ static bool assign(nf_formula *formula, const nf_setting *setting, nf_error *err
     int index = setting->name ? nf_graph_find_parameter(formula->graph, setting->name) : -1;
     if (index < 0)
         return fail_unknown_parameter(formula, setting->name ? setting->name : "", error);
-    nf_parameter *parameter = &formula->parameters[index];
+    nf_parameter *parameter = &formula->parameters[formula->places[index]];
     if (setting->width != 1 && setting->width != parameter->width)
         return NF_FAIL(error, NF_ERROR_ARGUMENT, "parameter '%s' takes %d number%s, not %d",
                        parameter->name, parameter->width, parameter->width > 1 ? "s" : "",
@@ -262,18 +263,50 @@ static bool check_result(nf_graph *graph, nf_node result, nf_error *error)
     return true;
 }
 
-static void copy_parameters(nf_formula *formula)
+typedef struct ranked {
+    uintptr_t rank;
+    int index;
+} ranked;
+
+static int compare_ranks(const void *first, const void *second)
 {
-    const nf_graph *graph = formula->graph;
-    for (int i = 0; i < graph->parameters.count; i++) {
-        formula->parameters[i] = graph->parameters.items[i].parameter;
-        formula->parameters[i].lacks_value = false;
+    const ranked *one = first, *other = second;
+    return one->rank != other->rank ? (one->rank > other->rank ? 1 : -1)
+                                    : one->index - other->index;
+}
+
+static bool list_parameters(nf_formula *formula)
+{
+    const nf_named_parameter *named = formula->graph->parameters.items;
+    size_t count = (size_t)formula->graph->parameters.count;
+    formula->parameters = nf_arena_take(&formula->store, count, sizeof(nf_parameter));
+    formula->places = nf_arena_take(&formula->store, count, sizeof(int));
+    ranked *order = nf_arena_take(&formula->store, count, sizeof *order);
+    if (!formula->parameters || !formula->places || !order)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        order[i] = (ranked){named[i].rank, (int)i};
+    qsort(order, count, sizeof *order, compare_ranks);
+    for (size_t place = 0; place < count; place++) {
+        formula->places[order[place].index] = (int)place;
+        formula->parameters[place] = named[order[place].index].parameter;
+        formula->parameters[place].lacks_value = false;
     }
-    for (int i = 0; i < formula->distance.setup_count; i++) {
-        const nf_setup_step *step = &formula->distance.setup[i];
-        if (step->code == NF_PARAMETER)
-            formula->parameters[step->source / 4].lacks_value =
-                graph->parameters.items[step->source / 4].parameter.lacks_value;
+    return true;
+}
+
+/// Has the steps that read the graph's parameters read the formula's.
+static void connect_parameters(nf_formula *formula, nf_lowered *lowered)
+{
+    for (int i = 0; i < lowered->setup_count; i++) {
+        nf_setup_step *step = &lowered->setup[i];
+        if (step->code != NF_PARAMETER)
+            continue;
+        uint32_t index = step->source / 4, place = (uint32_t)formula->places[index];
+        step->source = 4 * place + step->source % 4;
+        if (lowered == &formula->distance)
+            formula->parameters[place].lacks_value =
+                formula->graph->parameters.items[index].parameter.lacks_value;
     }
 }
 
@@ -298,9 +331,7 @@ static bool build(nf_formula *formula, const nf_formula_options *options, nf_err
 {
     const nf_graph *graph = formula->graph;
     int width = nf_graph_width(graph, formula->result);
-    formula->parameters =
-        nf_arena_take(&formula->store, (size_t)graph->parameters.count, sizeof(nf_parameter));
-    if (!formula->parameters || !nf_isa_choose(&formula->isa, error) ||
+    if (!list_parameters(formula) || !nf_isa_choose(&formula->isa, error) ||
         !nf_lower(&formula->distance, graph, formula->result, width == 4 ? 3 : 0, 1,
                   &formula->store) ||
         (width > 1 && !nf_lower(&formula->attribute, graph, formula->result, width == 4 ? 0 : 1,
@@ -310,7 +341,8 @@ static bool build(nf_formula *formula, const nf_formula_options *options, nf_err
         return false;
     formula->view.distance = (nf_banded_tape){formula->distance.tape, NF_LARGEST_DISTANCE};
 
-    copy_parameters(formula);
+    connect_parameters(formula, &formula->distance);
+    connect_parameters(formula, &formula->attribute);
     for (int i = 0; i < options->setting_count; i++) {
         if (!assign(formula, &options->settings[i], error))
             return false;

@@ -24,9 +24,10 @@ struct nf_formula {
     nf_graph *graph;
     nf_node result;
     nf_lowered distance;
-    nf_lowered attribute; ///< The colour, the material or, with no results, nothing.
-    nf_parameter *parameters;
-    int64_t total_steps; ///< At each point, with those of the formulas that it reads.
+    nf_lowered attribute;     ///< The colour, the material or, with no results, nothing.
+    nf_parameter *parameters; ///< In the order of their declarations.
+    int *places;              ///< Where each of the graph's parameters is among those.
+    int64_t total_steps;      ///< At each point, with those of the formulas that it reads.
     float time;
     bool is_endless;
 };

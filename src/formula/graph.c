@@ -227,7 +227,8 @@ nf_node nf_graph_parameter(nf_graph *graph, const nf_parameter *parameter)
 
     index = graph->parameters.count;
     nf_named_parameter added = {
-        *parameter, add_source(graph, NF_NODE_PARAMETER, NF_PARAMETER, index, parameter->width)};
+        *parameter, add_source(graph, NF_NODE_PARAMETER, NF_PARAMETER, index, parameter->width),
+        UINTPTR_MAX};
     added.parameter.name = nf_graph_keep_text(graph, parameter->name);
     uint32_t hash = nf_hash_text(parameter->name, strlen(parameter->name));
     if (!nf_graph_check(graph, NULL) || !NF_GRAPH_RESERVE(graph, parameters) ||

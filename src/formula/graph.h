@@ -40,6 +40,9 @@ typedef struct nf_node_data {
 typedef struct nf_named_parameter {
     nf_parameter parameter;
     nf_node node;
+    /// Rises with the place of its declaration, for readers that add parameters as they are used.
+    /// UINTPTR_MAX if it has none.
+    uintptr_t rank;
 } nf_named_parameter;
 
 typedef struct nf_named_field {

@@ -1,4 +1,5 @@
 // Globals, parameters and named types. Each is made when it is first used.
+#include "formula/graph.h"
 #include "language/run.h"
 
 #include <math.h>
@@ -188,7 +189,12 @@ nf_value nf_declare_parameter(nf_compiler *c, const nf_declaration *declared, co
     c->at = nf_token_place(declared->name);
     nf_parameter hints = nf_read_hints(c, declared->name);
     hints.lacks_value = !declared->value;
-    return make_parameter(c, declared->name->symbol->text, value, hints);
+    int first = c->graph->parameters.count;
+    value = make_parameter(c, declared->name->symbol->text, value, hints);
+    // Tokens lie in one array, in the order of the text with its includes.
+    for (int i = first; i < c->graph->parameters.count; i++)
+        c->graph->parameters.items[i].rank = (uintptr_t)declared->name;
+    return value;
 }
 
 /// Besides uniforms: in HLSL, any global that is not static, and in GLSL, one with no value, which

@@ -109,3 +109,20 @@ def test_mistakes_get_one_message_and_write_nothing(nearfield, arguments, status
     write(nearfield, "f.glsl", "sd_heart(p)")
     assert message in nearfield.fails("shader", *arguments, status=status)
     assert sorted(path.name for path in nearfield.folder.iterdir()) == ["box.obj", "f.glsl"]
+
+
+def test_parameters_are_listed_as_they_are_declared(nearfield):
+    write(nearfield, "first.glsl", "uniform float z = 1.0;")
+    text = """#include "first.glsl"
+        uniform vec2 m[2] = vec2[](vec2(2, 3), vec2(4, 5));
+        uniform float a = 6.0;
+        float scene(vec2 p, float k = 7.0) { return iMouse.x + k * a - length(p * m[1] - m[0]) / z; }
+    """
+    formula = (write(nearfield, "a.glsl", text), "--set", "z=8")
+    listed = {"z": [8], "m[0]": [2, 3], "m[1]": [4, 5], "a": [6], "k": [7], "iMouse": [0] * 4}
+    for command in [("info",), ("shader", "--target", "glsl")]:
+        parameters = nearfield.report(*command, *formula)["parameters"]
+        assert [(each["name"], each["value"]) for each in parameters] == list(listed.items())
+    np.save(nearfield.folder / "p.npy", [[2.0, 2.2]])
+    nearfield("sample", *formula, "--points", "p.npy", "-o", "d.npy")
+    assert_close(np.load(nearfield.folder / "d.npy"), [42 - 10 / 8])
