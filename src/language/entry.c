@@ -1,6 +1,7 @@
 // From a whole text to its result: the dialect, the entry function or bare body, and the point.
 #include "language/custom_node.h"
 
+#include <stdio.h>
 #include <string.h>
 
 /// A bare body does not say how wide its point is, so one width after another is tried.
@@ -15,7 +16,7 @@ typedef struct job {
     trial trying;
     int likelier; ///< The dimension to try first, once the text has been read.
     bool tries_strictly;
-    bool is_setting_up, skips_setup;
+    bool is_setting_up;
     nf_node result;
 } job;
 
@@ -183,11 +184,9 @@ static nf_node run_entry(nf_compiler *c, job *work)
 {
     nf_routine *entry = choose_entry(c);
     nf_place name = c->at;
-    if (!work->skips_setup) {
-        work->is_setting_up = true;
-        nf_run_setup(c, entry);
-        work->is_setting_up = false;
-    }
+    work->is_setting_up = true;
+    nf_run_setup(c, entry);
+    work->is_setting_up = false;
     nf_value *values = nf_borrow(c, (size_t)entry->formals.count, sizeof *values);
     values[0] = point_value(c, point_width(entry));
     for (int i = 1; i < entry->formals.count; i++) {
@@ -307,11 +306,12 @@ static nf_graph *try_text(job *work, const nf_text_options *options, int *steps,
     if (c.graph && nf_compiler_run(&c, compile, work, error))
         return c.graph;
     nf_graph_free(c.graph);
-    // What the main function holds must not keep the entry from loading.
-    if (work->is_setting_up && !work->skips_setup &&
+    if (work->is_setting_up &&
         (error->status == NF_ERROR_INPUT || error->status == NF_ERROR_LIMIT)) {
-        work->skips_setup = true;
-        return try_text(work, options, steps, error);
+        size_t used = strlen(error->message);
+        snprintf(error->message + used, sizeof error->message - used,
+                 " (this runs before the entry, whose globals it may set; to skip it, give them "
+                 "values with --set)");
     }
     *steps = work->likelier && !c.is_final && error->status == NF_ERROR_INPUT ? c.steps : -1;
     return NULL;

@@ -127,10 +127,18 @@ def test_globals_that_are_set_up_are_not_parameters(nearfield):
 
 
 @pytest.mark.parametrize("statement", ["lift = dFdx(iTime);", "lift = = 1.;", "for (;;) lift++;"])
-def test_a_setup_that_cannot_be_compiled_does_no_harm(nearfield, statement):
+def test_a_setup_that_cannot_be_compiled_is_refused_until_its_globals_are_set(nearfield, statement):
     text = "float lift = 1.; float map(vec3 p) { return p.x + lift; }"
     text += f"void mainImage(out vec4 c, vec2 at) {{ {statement} c = vec4(map(at.xyx)); }}"
-    assert_close(sample_text(nearfield, text), X + 1)
+    message = nearfield("info", write(nearfield, "a.glsl", text), status=1).stderr
+    assert "a.glsl:1:" in message
+    assert "give them values with --set" in message
+    assert_close(sample_text(nearfield, text, "--set", "lift=2"), X + 2)
+
+
+def test_a_main_function_is_not_read_for_an_entry_with_no_globals(nearfield):
+    text = "float map(vec3 p) { return p.x; } void mainImage(out vec4 c, vec2 at) { c = = 1.; }"
+    assert_close(sample_text(nearfield, text), X)
 
 
 def test_floats_reach_the_library_past_a_users_overload_for_vectors(nearfield):
