@@ -29,9 +29,20 @@ bool nf_buffer_check(const nf_buffer *buffer, nf_error *error)
 
 bool nf_buffer_load(nf_buffer *buffer, const char *path, nf_error *error)
 {
+    return nf_buffer_load_within(buffer, path, SIZE_MAX, error);
+}
+
+bool nf_buffer_load_within(nf_buffer *buffer, const char *path, size_t most, nf_error *error)
+{
     nf_input input;
     if (!nf_input_open(&input, path, error))
         return false;
+    if (input.size > most) {
+        nf_input_close(&input);
+        return NF_FAIL(error, NF_ERROR_LIMIT,
+                       "the file is over %zu MiB, the limit for its kind; simplify or split it",
+                       most >> 20);
+    }
     nf_buffer_reserve(buffer, input.size);
     bool loaded =
         nf_buffer_check(buffer, error) && nf_input_read(&input, 0, buffer->data, input.size, error);

@@ -40,6 +40,9 @@ bool nf_buffer_check(const nf_buffer *buffer, nf_error *error);
 /// Fills an empty buffer with the file at `path`. Errors leave it to the caller to name the file.
 bool nf_buffer_load(nf_buffer *buffer, const char *path, nf_error *error);
 
+/// The same, but refuses a file of over `most` bytes, a whole number of MiB, without reading it.
+bool nf_buffer_load_within(nf_buffer *buffer, const char *path, size_t most, nf_error *error);
+
 /// Appends the bytes to `output` and empties the buffer. Fails as nf_buffer_check does, too.
 bool nf_buffer_flush(nf_buffer *buffer, nf_output *output, nf_error *error);
 

@@ -1,13 +1,13 @@
 #include "io/formula_file.h"
 
 #include "base/error.h"
-#include "io/buffer.h"
 #include "io/graph_file.h"
+#include "io/text.h"
 
 #include <stdio.h>
 #include <string.h>
 
-enum { MAX_DEPTH = 16, MAX_FIELDS = 1000 };
+enum { MAX_DEPTH = 16, MAX_FIELDS = 1000, MAX_FILE_BYTES = 256 << 20 };
 
 static const char *const text_extensions[] = {".glsl",  ".hlsl",     ".frag", ".fs",
                                               ".fsh",   ".ush",      ".usf",  ".cginc",
@@ -76,6 +76,11 @@ static void announce(const nf_load_options *options, const char *path)
         options->on_file(options->host.user, path);
 }
 
+static bool load_source(nf_buffer *text, const char *path, nf_error *error)
+{
+    return nf_buffer_load_within(text, path, MAX_FILE_BYTES, error) && nf_text_decode(text, error);
+}
+
 static char *read_included(void *user, const char *path, size_t *length, nf_error *error)
 {
     const reader *self = user;
@@ -84,7 +89,7 @@ static char *read_included(void *user, const char *path, size_t *length, nf_erro
     bool is_empty = nf_file_exists(path) && !nf_file_has_bytes(path);
     if (is_empty)
         nf_buffer_add_text(&text, "\n");
-    if (is_empty ? !nf_buffer_check(&text, error) : !nf_buffer_load(&text, path, error)) {
+    if (is_empty ? !nf_buffer_check(&text, error) : !load_source(&text, path, error)) {
         nf_buffer_free(&text);
         nf_error_locate(error, path);
     }
@@ -175,7 +180,7 @@ static nf_field *read_formula(reader *self, nf_error *error)
 {
     nf_buffer text = {.allocator = &self->options->host.allocator};
     nf_field *field = NULL;
-    if (nf_buffer_load(&text, self->path, error))
+    if (load_source(&text, self->path, error))
         field = compile(self, (nf_source){self->path, text.data, text.size}, error);
     nf_buffer_free(&text);
     return field;
@@ -189,5 +194,15 @@ nf_field *nf_load_formula(const char *path, const nf_load_options *options, nf_e
 nf_field *nf_load_text(nf_source source, const nf_load_options *options, nf_error *error)
 {
     nf_load_options defaults = nf_load_defaults();
-    return compile(&(reader){NULL, options ? options : &defaults, NULL, &(int){0}}, source, error);
+    reader self = {NULL, options ? options : &defaults, NULL, &(int){0}};
+    if (source.length == 0 ||
+        !nf_span_is_utf16((nf_span){source.text, source.text + source.length}))
+        return compile(&self, source, error);
+    nf_buffer text = {.allocator = &self.options->host.allocator};
+    nf_buffer_add(&text, source.text, source.length);
+    nf_field *field = NULL;
+    if (nf_buffer_check(&text, error) && nf_text_decode(&text, error))
+        field = compile(&self, (nf_source){source.path, text.data, text.size}, error);
+    nf_buffer_free(&text);
+    return field;
 }

@@ -63,6 +63,15 @@ bool nf_span_is_number(nf_span word);
 /// As nf_span_is_number, and gives its value to within a few units in the last place.
 bool nf_span_number(nf_span word, double *value);
 
+/// Whether the bytes start with UTF-16's byte order mark, as text from many Windows tools does.
+bool nf_span_is_utf16(nf_span bytes);
+
+/// Turns such contents into UTF-8, and leaves any others as they are.
+bool nf_text_decode(nf_buffer *contents, nf_error *error);
+
+/// nf_buffer_load, then nf_text_decode.
+bool nf_text_load(nf_buffer *contents, const char *path, nf_error *error);
+
 /// A buffer's contents after any UTF-8 byte order mark.
 nf_span nf_span_of_text(const nf_buffer *buffer);
 
@@ -73,8 +82,8 @@ typedef struct nf_text {
     char newline;
 } nf_text;
 
-/// Fails for UTF-16.
-bool nf_text_start(nf_text *text, const nf_buffer *buffer, nf_error *error);
+/// Decodes the buffer, and stands before its first line.
+bool nf_text_start(nf_text *text, nf_buffer *buffer, nf_error *error);
 
 /// Moves to the next line that has a word, and takes that word. It is empty at the end of the text.
 nf_span nf_text_next_line(nf_text *text);

@@ -305,7 +305,7 @@ def test_godots_own_settings_are_kept(nearfield, start, newline):
 
 def test_settings_that_cannot_be_written_leave_the_old_files(nearfield):
     Baked(nearfield, "godot", "a", *GRID)
-    (nearfield.folder / "a.exr.import").write_text(OLD_SETTINGS, encoding="utf-16")
+    (nearfield.folder / "a.exr.import").write_bytes(OLD_SETTINGS.encode("utf-16")[:-1])
     before = snapshot(nearfield.folder)
     assert "a.exr.import" in nearfield.fails("bake", "box.glb", "--for", "godot", "-o", "a")
     assert snapshot(nearfield.folder) == before

@@ -136,7 +136,7 @@ def test_opcodes_mean_what_they_do_in_fidget(nearfield, lines, expected):
         ("x var-x\ny add x", "line 2: add needs two operands"),
         ("k const 1,5", "not '1,5'"),
         ("# nothing\n", "no instructions"),
-        ("x var-x".encode("utf-16"), "UTF-8"),
+        ("x var-x".encode("utf-16-le"), "UTF-8"),
     ],
 )
 def test_a_bad_listing_is_explained(nearfield, text, words):

@@ -91,7 +91,7 @@ def test_faults(nearfield, text, place, cause):
     ("text", "cause"),
     [
         ("// nothing", "no code"),
-        (scene("return p.x;").encode("utf-16"), "UTF-8"),
+        (scene("return p.x;").encode("utf-16-le"), "UTF-8"),
         ("float a(vec3 p) { return p.x; } float b(vec2 p) { return p.y; }", "--entry: a, b"),
     ],
 )

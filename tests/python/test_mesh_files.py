@@ -46,6 +46,7 @@ def test_files_from_another_writer(nearfield, extension):
 
 TEXT_HABITS = {
     "bom": lambda text: b"\xef\xbb\xbf" + text,
+    "utf-16": lambda text: text.decode().replace("\n", "\r\n").encode("utf-16"),
     "crlf": lambda text: text.replace(b"\n", b"\r\n"),
     "cr": lambda text: text.replace(b"\n", b"\r"),
     "blank lines": lambda text: b"\n" + text.replace(b"\n", b"\n \n"),
@@ -191,7 +192,7 @@ DAMAGED = {
     "before.obj": (obj(faces=BOX_FACES - 10), "line 9: expected the index"),
     "short.obj": (b"v 1 2\n" + obj(), "line 1: expected a finite coordinate"),
     "windows.obj": (b"v 1 2 1.#QNAN\n" + obj(), '"1.#QNAN"'),
-    "wide.obj": (obj().decode().encode("utf-16"), "UTF-16"),
+    "wide.obj": (obj().decode().encode("utf-16")[:-1], "UTF-16 text is cut off"),
     "points.obj": (obj(faces=[]) + b"l 1 2\n", "no triangles"),
     "index.off": (off(faces=PAST_THE_END), "vertex index 8"),
     "absurd.off": (off().replace(b"8 12", b"8 4000000000"), "of the 4000000000"),

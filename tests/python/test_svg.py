@@ -163,6 +163,10 @@ def doubling(template):
 
 USES = '<g id="a{0}"><use href="#a{1}"/><use href="#a{1}"/></g>'
 PATTERNS = '<pattern id="a{0}"><rect fill="url(#a{1})" stroke="url(#a{1})"/></pattern>'
+STYLED = (
+    "<style>.b{0} {{ fill: url(#a{1}); stroke: url(#a{1}) }}</style>"
+    '<pattern id="a{0}"><rect class="c b{0}"/></pattern>'
+)
 CHAIN = "".join(f'<use id="a{i + 1}" href="#a{i}"/>' for i in range(5000))
 
 
@@ -171,14 +175,40 @@ CHAIN = "".join(f'<use id="a{i + 1}" href="#a{i}"/>' for i in range(5000))
     [
         (doubling(USES), "references expand"),
         (doubling(PATTERNS), "references expand"),
+        (doubling(STYLED), "references expand"),
         (f'<g id="a">{DISC}<use href="#a" x="1"/></g>', "without end"),
         (CHAIN, "deep"),
     ],
-    ids=["uses", "patterns", "loop", "chain"],
+    ids=["uses", "patterns", "styles", "loop", "chain"],
 )
 def test_endless_documents_are_refused(nearfield, tmp_path, body, cause):
     assert cause in nearfield.fails("bake", write_svg(tmp_path, body), "-o", "out.png")
     assert not (tmp_path / "out.png").exists()
+
+
+@pytest.mark.parametrize(("encoding", "cause"), [("utf-16", "expand"), ("utf-16-le", "as UTF-8")])
+def test_references_are_counted_in_any_encoding(nearfield, tmp_path, encoding, cause):
+    svg = write_svg(tmp_path, doubling(USES))
+    svg.write_text(f'<?xml version="1.0" encoding="UTF-16"?>{svg.read_text()}', encoding=encoding)
+    assert cause in nearfield.fails("info", svg)
+
+
+CROWD = "<g/>" * 4000 + DISC
+LAYERS = {
+    "class": '<style><![CDATA[ #x, svg > g.a:first-of-type{opacity:.8} ]]></style><g class="b a">',
+    "id": '<style>@media all { #a { opacity: 80% } }</style><g id="a">',
+    "isolated": '<g style="isolation:isolate">',
+    "clipped": '<clipPath id="c" clipPathUnits="objectBoundingBox"><rect width="1" height="1"/>'
+    '</clipPath><g clip-path="url(#c)">',
+}
+NO_LAYER = '<style>.a { fill-opacity: .8; opacity: 1 } .b { opacity: .8 }</style><g class="a">'
+
+
+@pytest.mark.parametrize("start", [*LAYERS.values(), NO_LAYER], ids=[*LAYERS, "none"])
+def test_a_layer_of_thousands_is_traced(nearfield, tmp_path, start):
+    """cairo would take minutes to write its curves, if they were all shapes."""
+    svg = write_svg(tmp_path, f"{start}{CROWD}</g>")
+    assert nearfield.report("info", svg)["traced"] == (start != NO_LAYER)
 
 
 def test_damaged_files_are_refused(nearfield, tmp_path):

@@ -281,7 +281,7 @@ static bool skim(nf_search *search, nf_find *found, nf_dictionary *parts)
 {
     nf_buffer file = {.allocator = &search->store->allocator};
     if (found->status.size <= MOST_TEXT_BYTES)
-        nf_buffer_load(&file, found->path, NULL);
+        nf_text_load(&file, found->path, NULL);
     nf_span text = file.data ? (nf_span){file.data, file.data + file.size} : nf_span_of("");
     if (!nf_path_has_extension(found->path, ".json"))
         nf_skim_links(found->path, text,

@@ -31,7 +31,7 @@ static json_t *load_description(const char *path, const nf_allocator *allocator)
         return NULL;
     nf_buffer contents = {.allocator = allocator};
     json_t *document = NULL;
-    if (nf_buffer_load(&contents, layout.text, NULL)) {
+    if (nf_text_load(&contents, layout.text, NULL)) {
         nf_span text = nf_span_of_text(&contents);
         document = json_loadb(text.start, nf_span_length(text), 0, NULL);
     }

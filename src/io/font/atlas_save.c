@@ -95,7 +95,7 @@ static bool read_old_layout(saving *self, const nf_allocator *allocator, nf_erro
     if (!self->files->json_beside || !nf_file_has_bytes(output->target.text))
         return true;
     nf_buffer contents = {.allocator = allocator};
-    bool read = nf_buffer_load(&contents, output->target.text, error);
+    bool read = nf_text_load(&contents, output->target.text, error);
     nf_span text = read ? nf_span_of_text(&contents) : nf_span_of("");
     if (nf_span_skip(&text, "{\"atlas\":")) {
         self->old = json_loadb(text.start, nf_span_length(text), JSON_DISABLE_EOF_CHECK, NULL);

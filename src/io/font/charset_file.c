@@ -3,8 +3,6 @@
 #include "io/text.h"
 #include "text/charset.h"
 
-#include <iconv.h>
-
 enum { MOST_DEPTH = 16 };
 
 typedef enum file_kind { CHARSET, ITEMS, GAME_TEXT } file_kind;
@@ -15,34 +13,6 @@ typedef struct reading {
     const struct reading *parent; ///< The file that includes it, or NULL.
     int *includes;                ///< So far, in all.
 } reading;
-
-static bool convert_from_utf16(nf_buffer *contents, nf_error *error)
-{
-    nf_buffer converted = {.allocator = contents->allocator};
-    size_t left = contents->size, room = left / 2 * 3;
-    if (!nf_buffer_reserve(&converted, room))
-        return nf_buffer_check(&converted, error);
-    char *from = contents->data, *to = converted.data;
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    bool opened = (intptr_t)converter != -1;
-    bool whole = opened && iconv(converter, &from, &left, &to, &room) != (size_t)-1;
-    if (opened)
-        iconv_close(converter);
-    converted.size = (size_t)(to - converted.data);
-    nf_buffer_free(contents);
-    *contents = converted;
-    return whole ||
-           NF_FAIL(error, NF_ERROR_INPUT, "its UTF-16 text cannot be read; save it as UTF-8");
-}
-
-static bool load_text(nf_buffer *contents, const char *path, nf_error *error)
-{
-    if (!nf_buffer_load(contents, path, error))
-        return false;
-    nf_span start = {contents->data, contents->data + contents->size};
-    return !(nf_span_skip(&start, "\xFF\xFE") || nf_span_skip(&start, "\xFE\xFF")) ||
-           convert_from_utf16(contents, error);
-}
 
 static bool read_file(reading *file, file_kind kind, nf_error *error);
 
@@ -95,7 +65,7 @@ static bool read_file(reading *file, file_kind kind, nf_error *error)
     if (nf_file_exists(file->path) && !nf_file_has_bytes(file->path))
         return true;
     nf_buffer contents = {.allocator = &file->set->allocator};
-    bool read = load_text(&contents, file->path, error) &&
+    bool read = nf_text_load(&contents, file->path, error) &&
                 read_text(file, kind, nf_span_of_text(&contents), error);
     nf_buffer_free(&contents);
     if (!read && error && error->status == NF_ERROR_ARGUMENT)

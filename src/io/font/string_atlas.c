@@ -204,7 +204,7 @@ static json_t *load_layout(setting *self, nf_error *error)
         return NULL;
     nf_buffer contents = {.allocator = &self->options->font.host.allocator};
     json_t *document = NULL;
-    if (nf_buffer_load(&contents, self->layout.text, error)) {
+    if (nf_text_load(&contents, self->layout.text, error)) {
         nf_span text = nf_span_of_text(&contents);
         json_error_t cause;
         if (!(document = json_loadb(text.start, nf_span_length(text), 0, &cause)))

@@ -21,9 +21,8 @@ static uint64_t declared_facets(const nf_buffer *contents)
 static bool is_binary(const nf_buffer *contents)
 {
     size_t head = HEADER_BYTES + FACET_BYTES;
-    nf_text text;
     return contents->size == HEADER_BYTES + FACET_BYTES * declared_facets(contents) ||
-           (nf_text_start(&text, contents, NULL) &&
+           (!nf_span_is_utf16((nf_span){contents->data, contents->data + contents->size}) &&
             memchr(contents->data, '\0', contents->size < head ? contents->size : head));
 }
 
@@ -73,7 +72,7 @@ static bool read_facet(nf_text *text, nf_list *positions, nf_error *error)
     return corners == 3 || nf_text_expected(text, "\"vertex\"", word, error);
 }
 
-static bool read_text(const nf_mesh_file *file, nf_list *positions, nf_error *error)
+static bool read_text(nf_mesh_file *file, nf_list *positions, nf_error *error)
 {
     nf_text text;
     if (!nf_text_start(&text, &file->contents, error))

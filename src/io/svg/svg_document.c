@@ -49,15 +49,35 @@ static bool inflate(const nf_svg_library *library, nf_buffer *file, nf_error *er
     return nf_buffer_check(&text, error);
 }
 
+/// An XML declaration that names UTF-16 is false once the text is decoded, and .NET writes one
+/// into UTF-8 files too. Without it, the text is read as UTF-8.
+static void drop_wide_declaration(nf_buffer *text)
+{
+    nf_span rest = nf_span_of_text(text), declaration = rest;
+    char *start = text->data + (rest.start - text->data);
+    if (!nf_span_skip(&rest, "<?xml ") || !nf_span_pass(&rest, "?>"))
+        return;
+    declaration.end = rest.start;
+    if (nf_span_pass(&declaration, "-16"))
+        memset(start, ' ', (size_t)(rest.start - start));
+}
+
 static bool read_text(const nf_svg_library *library, const char *path, nf_buffer *text,
                       nf_error *error)
 {
-    if (!nf_buffer_load(text, path, error))
+    if (!nf_buffer_load_within(text, path, MOST_BYTES, error))
         return false;
     if (text->size > 2 && memcmp(text->data, "\x1F\x8B", 2) == 0 && !inflate(library, text, error))
         return false;
-    return text->size <= MOST_BYTES ||
-           NF_FAIL(error, NF_ERROR_LIMIT, "the SVG is over %zu MiB; simplify it", MOST_BYTES >> 20);
+    if (text->size > MOST_BYTES)
+        return NF_FAIL(error, NF_ERROR_LIMIT, "unpacked, the SVG is over %zu MiB; simplify it",
+                       MOST_BYTES >> 20);
+    if (!nf_text_decode(text, error))
+        return false;
+    drop_wide_declaration(text);
+    // librsvg would read some such files, and their references would go uncounted.
+    return !memchr(text->data, '\0', nf_min_size(text->size, 4)) ||
+           NF_FAIL(error, NF_ERROR_INPUT, "it is not SVG, or has zero bytes; save it as UTF-8");
 }
 
 /// librsvg reads only what lies in the base file's folder or below it, and never the network.

@@ -38,7 +38,7 @@ bool nf_svg_draw_pixels(const nf_svg_document *document, int side, nf_image *ima
 bool nf_svg_draw_curves(const nf_svg_document *document, nf_buffer *drawing);
 
 /// Refuses a document whose references would take librsvg too long, or too deep, to follow.
-/// Also finds whether it fades a group of thousands of elements as one layer.
+/// Also finds whether it draws thousands of elements as one layer, as it does to fade them.
 bool nf_svg_check_expansion(nf_span text, bool *has_crowded_layer, nf_arena *scratch);
 
 #endif

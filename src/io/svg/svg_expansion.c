@@ -3,22 +3,25 @@
 #include "base/error.h"
 #include "base/geometry.h"
 #include "io/svg/svg_document.h"
+#include "io/svg/svg_styles.h"
 
 /// Work is counted in simple elements drawn, beyond those that the file itself holds.
 #define MOST_WORK 1e6
 #define BYTES_PER_ELEMENT 200.0 // A long path counts for more.
 #define LAYER_WORK 50           // A mask, filter or pattern is drawn on a surface of its own.
 
-enum { DEEPEST = 300, CROWD = 4000 };
+enum { DEEPEST = 300, CROWD = 4000, MOST_OCTAVES = 32 };
 
 typedef struct tally {
-    double work; ///< To draw the element and all that it refers to.
-    int depth;   ///< Likewise.
+    double work;   ///< To draw the element and all that it refers to.
+    int depth;     ///< Likewise.
+    bool is_layer; ///< It is drawn apart, and then laid on the page.
     bool is_open, is_done;
 } tally;
 
 typedef struct counting {
     nf_xml xml;
+    nf_svg_styles styles;
     tally *tallies;
     bool has_crowded_layer;
     nf_error *error;
@@ -31,13 +34,20 @@ static double own_work(const nf_xml_element *element)
     return 1 + (double)nf_span_length(element->attributes) / BYTES_PER_ELEMENT;
 }
 
-/// Whether an opacity below 1 is set on the element itself, as an attribute or in its style.
-static bool is_faded(const nf_xml_element *element)
+static bool mentions(nf_span text, const char *word)
 {
-    for (nf_span rest = element->attributes; nf_span_pass(&rest, "opacity");) {
+    return nf_span_pass(&text, word);
+}
+
+/// Whether attributes or CSS declarations set an opacity below 1, other than that of a paint.
+static bool fades(nf_span properties)
+{
+    for (nf_span rest = properties; nf_span_pass(&rest, "opacity");) {
         bool is_of_paint = rest.start[-1 - (int)strlen("opacity")] == '-';
         nf_span_skip_any(&rest, "=:\"' ");
-        if (!is_of_paint && (nf_span_skip(&rest, "0") || nf_span_skip(&rest, ".")))
+        double opacity;
+        if (!is_of_paint && nf_span_number(nf_span_until(&rest, "%;!\"' \t\r\n"), &opacity) &&
+            opacity < (nf_span_skip(&rest, "%") ? 100 : 1))
             return true;
     }
     return false;
@@ -72,21 +82,55 @@ static bool add_reference(counting *state, size_t index, nf_span reference, bool
                        "the SVG expands without end: %.*s uses itself; remove that <use>",
                        (int)nf_min_size(nf_span_length(reference), 80), reference.start);
     nf_span name = state->xml.elements[target].name;
+    state->tallies[index].is_layer |=
+        nf_span_is(name, "mask") ||
+        nf_span_is(nf_xml_attribute(&state->xml.elements[target], "clippathunits"),
+                   "objectboundingbox");
     if (nf_span_is(name, "mask") || nf_span_is(name, "filter") || nf_span_is(name, "pattern"))
         state->tallies[index].work += LAYER_WORK;
     return add(state, index, target, depth);
 }
 
+/// An element that is being counted.
+typedef struct subject {
+    counting *state;
+    size_t index;
+    int depth;
+} subject;
+
+/// Takes its attributes, or the declarations of a rule that may apply to it.
+static bool add_properties(void *user, nf_span properties)
+{
+    const subject *self = user;
+    self->state->tallies[self->index].is_layer |=
+        fades(properties) || (mentions(properties, "isolation") && mentions(properties, "isolate"));
+    while (nf_span_pass(&properties, "url("))
+        if (!add_reference(self->state, self->index, properties, false, self->depth))
+            return false;
+    return true;
+}
+
 static bool add_references(counting *state, size_t index, int depth)
 {
     const nf_xml_element *element = &state->xml.elements[index];
-    if (nf_span_is(element->name, "use") &&
-        !add_reference(state, index, nf_xml_attribute(element, "href"), true, depth))
-        return false;
-    for (nf_span rest = element->attributes; nf_span_pass(&rest, "url(");)
-        if (!add_reference(state, index, rest, false, depth))
-            return false;
-    return true;
+    subject self = {state, index, depth};
+    return (!nf_span_is(element->name, "use") ||
+            add_reference(state, index, nf_xml_attribute(element, "href"), true, depth)) &&
+           add_properties(&self, element->attributes) &&
+           nf_svg_styles_visit(&state->styles, element, add_properties, &self);
+}
+
+/// Each octave of noise is a pass over the picture, and librsvg takes any number.
+static bool check_octaves(const nf_xml_element *element, nf_error *error)
+{
+    double octaves;
+    if (!nf_span_is(element->name, "feturbulence"))
+        return true;
+    nf_span text = nf_xml_attribute(element, "numoctaves");
+    return !text.start || !nf_span_number(nf_span_trim(text), &octaves) ||
+           octaves <= MOST_OCTAVES ||
+           NF_FAIL(error, NF_ERROR_LIMIT, "the SVG's noise has over %d octaves; lower numOctaves",
+                   MOST_OCTAVES);
 }
 
 static bool count_element(counting *state, size_t index, int depth)
@@ -97,14 +141,15 @@ static bool count_element(counting *state, size_t index, int depth)
         return true;
     if (depth > DEEPEST)
         return fail_as_too_deep(state->error);
-    *own = (tally){.work = own_work(&elements[index]), .is_open = true};
-    if (!add_references(state, index, depth))
+    *own = (tally){.work = own_work(&elements[index]),
+                   .is_layer = nf_span_is(elements[index].name, "pattern"),
+                   .is_open = true};
+    if (!check_octaves(&elements[index], state->error) || !add_references(state, index, depth))
         return false;
     for (size_t child = index + 1; child < elements[index].end; child = elements[child].end)
         if (!add(state, index, child, depth))
             return false;
-    state->has_crowded_layer |=
-        own->work > CROWD + own_work(&elements[index]) && is_faded(&elements[index]);
+    state->has_crowded_layer |= own->work > CROWD + own_work(&elements[index]) && own->is_layer;
     own->is_open = false;
     own->is_done = true;
     return true;
@@ -113,7 +158,8 @@ static bool count_element(counting *state, size_t index, int depth)
 bool nf_svg_check_expansion(nf_span text, bool *has_crowded_layer, nf_arena *scratch)
 {
     counting state = {.error = scratch->error};
-    if (!nf_xml_scan(&state.xml, text, scratch))
+    if (!nf_xml_scan(&state.xml, text, scratch) ||
+        !nf_svg_styles_read(&state.styles, &state.xml, text, scratch))
         return false;
     state.tallies = nf_arena_take(scratch, state.xml.count, sizeof *state.tallies);
     if (!state.tallies)

@@ -246,7 +246,7 @@ bool nf_sidecar_read(const char *volume_path, nf_sidecar *sidecar, const nf_allo
                        "put it beside the file, or bake the volume again",
                        name);
     nf_buffer contents = {.allocator = allocator};
-    bool read = nf_buffer_load(&contents, path.text, error) && parse(&contents, sidecar, error);
+    bool read = nf_text_load(&contents, path.text, error) && parse(&contents, sidecar, error);
     nf_buffer_free(&contents);
     if (!read)
         nf_error_locate(error, name);
