@@ -26,7 +26,7 @@ build_and_test() {
     need_build_packages libcmocka-dev python3 python3-venv python3-openvdb openscenegraph libnvtt-bin
     need_packages libegl1 libgl1 libgl1-mesa-dri glslang-tools spirv-cross librsvg2-bin \
         fonts-dejavu-core fonts-noto-cjk fonts-lohit-deva libvulkan1 mesa-vulkan-drivers chromium \
-        ocl-icd-libopencl1 pocl-opencl-icd mandoc zsh fish
+        ocl-icd-libopencl1 pocl-opencl-icd mandoc zsh fish locales
     need_venv build/venv tests/python/requirements.txt
     build "$@" -DNEARFIELD_TESTS=ON -DNEARFIELD_PYTHON="$PWD/build/venv/bin/python"
     run_ctest "$1"

@@ -36,6 +36,7 @@ have_package() {
     fonts-dejavu-core) [[ -f /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf ]] ;;
     fonts-noto-cjk) [[ -f /usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc ]] ;;
     fonts-lohit-deva) [[ -d /usr/share/fonts/truetype/lohit-devanagari ]] ;;
+    locales) [[ -f /usr/share/i18n/locales/de_DE ]] ;;
     libvulkan1) have_library libvulkan.so.1 ;;
     mesa-vulkan-drivers) compgen -G '/usr/share/vulkan/icd.d/lvp_icd*' >/dev/null ;;
     libopenexr-dev) pkg-config --exists OpenEXR 2>/dev/null ;;

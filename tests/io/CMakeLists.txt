@@ -10,6 +10,15 @@ foreach(name batch damage deflate outputs page pictures polygon spaces volumes w
   add_test(NAME io_${name} COMMAND test_io_${name})
 endforeach()
 
+# A locale with a decimal comma, which few Linux machines have ready.
+if(EXISTS /usr/share/i18n/locales/de_DE)
+  add_test(NAME io_make_locale
+           COMMAND localedef -i de_DE -f UTF-8 ${CMAKE_CURRENT_BINARY_DIR}/de_DE.UTF-8)
+  set_tests_properties(io_make_locale PROPERTIES FIXTURES_SETUP locale)
+  set_tests_properties(io_volumes PROPERTIES FIXTURES_REQUIRED locale
+                       ENVIRONMENT LOCPATH=${CMAKE_CURRENT_BINARY_DIR})
+endif()
+
 pkg_check_modules(FONT_ORACLES REQUIRED IMPORTED_TARGET freetype2 harfbuzz)
 add_library(glyph_oracle STATIC glyph_oracle.c)
 target_link_libraries(glyph_oracle PUBLIC PkgConfig::FONT_ORACLES m)

@@ -95,13 +95,13 @@ static void streaming_gives_the_bytes_of_a_saved_grid(void **state)
 static void a_decimal_comma_in_the_locale_changes_nothing(void **state)
 {
     (void)state;
-    if (!setlocale(LC_NUMERIC, "de_DE.UTF-8"))
+    if (!setlocale(LC_ALL, "de_DE.UTF-8"))
         skip();
     nf_grid *grid = make_grid(NF_FORMAT_F32, 4, 3, 5);
     save_grid(grid, &kinds[0]);
     assert_loads_as(STORED_FILES "/f32.npy", grid);
     assert_true(nf_save_grid(grid, "a.nrrd", NULL, NULL, NULL));
-    setlocale(LC_NUMERIC, "C");
+    setlocale(LC_ALL, "C");
     file_bytes nrrd = read_file("a.nrrd");
     assert_non_null(strstr(nrrd.data, "space directions: (0.258"));
     free(nrrd.data);
