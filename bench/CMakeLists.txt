@@ -13,6 +13,9 @@ target_link_libraries(raster_driver PRIVATE bench_driver nearfield_core)
 add_executable(formula_driver drivers/formula.c)
 target_link_libraries(formula_driver PRIVATE bench_driver nearfield_core)
 
+add_executable(features_driver drivers/features.c)
+target_link_libraries(features_driver PRIVATE bench_driver nearfield)
+
 add_executable(gpu_driver drivers/gpu.c)
 target_link_libraries(gpu_driver PRIVATE bench_driver nearfield_gpu)
 

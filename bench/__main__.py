@@ -12,6 +12,7 @@ from bench.cases import (
     bricks,
     command,
     dirty,
+    features,
     formula,
     glyphs,
     marching,
@@ -46,6 +47,7 @@ MODULES = [
     shader,
     shadows,
     python,
+    features,
 ]
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """A case, and the figures that it puts in the table."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 TABLE_HEAD = (
@@ -24,9 +24,27 @@ class Figure:
 
 
 @dataclass(frozen=True)
+class Row:
+    """Several figures, under a head of their case's own. It counts as one target."""
+
+    cells: Sequence[str]
+    misses: Sequence[str]
+    target = "all of them"
+
+    @property
+    def met(self) -> bool:
+        return not self.misses
+
+    def row(self, case: str) -> str:
+        result = "met" if self.met else f"**missed**: {', '.join(self.misses)}"
+        return f"| {' | '.join([case, *self.cells, result])} |"
+
+
+@dataclass(frozen=True)
 class Case:
     name: str
-    measure: Callable[[], list[Figure]]
+    measure: Callable[[], Sequence[Figure | Row]]
+    head: str = TABLE_HEAD
 
 
 def remark(what: str, ours: str) -> Figure:

@@ -16,6 +16,12 @@ BUILD = ROOT / "build" / "bench"
 PROGRAM = BUILD / "nearfield"
 DRIVERS = BUILD / "bench"
 
+# For a process that imports the package. OpenBLAS's threads spin for a while after NumPy's import.
+PACKAGE_ENVIRONMENT = [
+    f"PYTHONPATH={ROOT}:{ROOT / 'python'}:{BUILD / 'python'}",
+    "OPENBLAS_NUM_THREADS=1",
+]
+
 # fcpw and libigl take no thread count, so every side is held to the same cores.
 CORES = sorted(os.sched_getaffinity(0))[:THREADS]
 

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from types import ModuleType
 
 from bench import measure
-from bench.figures import TABLE_HEAD, Case
+from bench.figures import Case
 from bench.meshes import MissingDataError
 
 
@@ -38,8 +38,11 @@ def run(cases: list[Case]) -> bool:
     """Prints each row as it is measured, then the totals. Returns whether no target was missed."""
     results: list[bool] = []
     skipped: list[MissingDataError] = []
-    print(TABLE_HEAD)
+    head = ""
     for case in cases:
+        if case.head != head:
+            print(f"\n{case.head}")
+            head = case.head
         try:
             figures = case.measure()
         except MissingDataError as error:
@@ -57,7 +60,7 @@ def run(cases: list[Case]) -> bool:
 def main(modules: Sequence[ModuleType], command: str, describe: Callable[[], str]) -> int:
     """Each module has its CASES, and their METHOD."""
     cases = choose_cases([case for module in modules for case in module.CASES], command)
-    print(describe(), end="\n\n")
+    print(describe())
     met = run(cases)
     methods = [module.METHOD for module in modules if set(module.CASES) & set(cases)]
     print("", *(f"- {method}" for method in [measure.METHOD, *methods]), sep="\n")

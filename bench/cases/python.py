@@ -5,7 +5,7 @@ import sys
 from bench import figures, meshes
 from bench.contenders import driver_command, grid_task
 from bench.figures import Case, Figure
-from bench.machine import BUILD, ROOT, scratch
+from bench.machine import PACKAGE_ENVIRONMENT, scratch
 from bench.measure import Command, run
 
 MESH = "goathead"
@@ -26,16 +26,7 @@ METHOD = (
 def time_both(task: Command, counts_build: bool) -> list[float]:
     """The seconds in C and in Python."""
     in_c = driver_command("nearfield", meshes.load(MESH), task)
-    path = f"PYTHONPATH={ROOT}:{ROOT / 'python'}:{BUILD / 'python'}"
-    # OpenBLAS's threads spin for a while after NumPy is imported.
-    in_python = [
-        path,
-        "OPENBLAS_NUM_THREADS=1",
-        sys.executable,
-        "-m",
-        "bench.python_driver",
-        *in_c[1:],
-    ]
+    in_python = [*PACKAGE_ENVIRONMENT, sys.executable, "-m", "bench.python_driver", *in_c[1:]]
 
     def seconds(command: Command) -> float:
         build, query = map(float, run(["env", *SETTLED_MALLOC, *command]).split())
