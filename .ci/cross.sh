@@ -59,5 +59,5 @@ compile_for_windows() {
     printf '%s\n' src/{gpu,io,cli}/*.c src/{io,cli}/platform/windows*.c |
         grep -vE '/(svg|charset_file)' |
         xargs -n 20 -P "$JOBS" x86_64-w64-mingw32-gcc -std=gnu17 -fsyntax-only -Wall -Wextra \
-            -Werror -Iinclude -Isrc -isystem "$headers" "${folders[@]}"
+            -Werror -DNF_ASSIMP_VERSION=5 -Iinclude -Isrc -isystem "$headers" "${folders[@]}"
 }

@@ -13,11 +13,12 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 
 # dpkg-shlibdeps finds the libraries that are linked, but not those that are opened at run time.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "libfreetype6, libfribidi0, libharfbuzz0b (>= 4.0), librsvg2-2 (>= 2.52)")
+string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS
+       "libassimp${NEARFIELD_ASSIMP_VERSION}" libfreetype6 libfribidi0
+       "libharfbuzz0b (>= 4.0)" "librsvg2-2 (>= 2.52)")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ocl-icd-libopencl1 | libopencl1")
 # These are for linking the static library.
-string(JOIN ", " CPACK_DEBIAN_PACKAGE_SUGGESTS libassimp-dev libdeflate-dev libgif-dev
+string(JOIN ", " CPACK_DEBIAN_PACKAGE_SUGGESTS libdeflate-dev libgif-dev
        libjansson-dev libjpeg-dev libopenexr-dev libpng-dev libzstd-dev pkg-config)
 
 include(CPack)

@@ -1,11 +1,16 @@
 // Running Assimp on a prepared file.
+#include "io/assimp.h"
+
 #include "base/error.h"
-#include "io/mesh/mesh_file.h"
+#include "base/geometry.h"
 #include "io/platform/platform.h"
 
 #include <assimp/cfileio.h>
-#include <assimp/cimport.h>
 #include <assimp/config.h>
+#include <string.h>
+
+/// The build gives the major version of Assimp's headers, which is that of its library's file.
+#define FILE_OF_VERSION(version) NF_LIBRARY_FILE("libassimp", version)
 
 /// The one file that Assimp may open.
 typedef struct file_system {
@@ -74,30 +79,35 @@ static void close_stream(struct aiFileIO *io, struct aiFile *file)
     nf_release(((file_system *)io->UserData)->contents->allocator, file);
 }
 
-static void explain_failure(const file_system *system, nf_error *error)
+static void explain_failure(const nf_assimp *library, const file_system *system, nf_error *error)
 {
     if (system->failure.status != NF_OK) {
         nf_error_set(error, system->failure.status, "%s", system->failure.message);
         return;
     }
-    const char *cause = aiGetErrorString();
+    const char *cause = library->aiGetErrorString();
     nf_error_set(error, NF_ERROR_INPUT,
                  "the file is damaged or cut off (Assimp: %.*s); copy or export it again",
                  (int)nf_min_size(strcspn(cause, "\r\n"), 300), cause);
 }
 
-const struct aiScene *nf_assimp_import(const nf_buffer *contents, const char *name, nf_error *error)
+const struct aiScene *nf_assimp_import(nf_assimp *library, const nf_buffer *contents,
+                                       const char *name, nf_error *error)
 {
+    static const char *const names[] = {NF_ASSIMP_FUNCTIONS(NF_FUNCTION_NAME) NULL};
+    if (!nf_shared_library_open(FILE_OF_VERSION(NF_ASSIMP_VERSION), names, library,
+                                "reading this file needs Assimp", error))
+        return NULL;
     file_system system = {.contents = contents, .name = name};
     struct aiFileIO io = {open_stream, close_stream, (char *)&system};
-    struct aiPropertyStore *properties = aiCreatePropertyStore();
+    struct aiPropertyStore *properties = library->aiCreatePropertyStore();
     // Else a file without meshes gets one that pictures its nodes.
-    aiSetImportPropertyInteger(properties, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
+    library->aiSetImportPropertyInteger(properties, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
     nf_os_lock(); // Assimp keeps its last error in a global, so imports take turns.
-    const struct aiScene *scene = aiImportFileExWithProperties(name, 0, &io, properties);
+    const struct aiScene *scene = library->aiImportFileExWithProperties(name, 0, &io, properties);
     if (!scene)
-        explain_failure(&system, error);
+        explain_failure(library, &system, error);
     nf_os_unlock();
-    aiReleasePropertyStore(properties);
+    library->aiReleasePropertyStore(properties);
     return scene;
 }

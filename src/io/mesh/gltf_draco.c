@@ -1,10 +1,8 @@
 // Draco, through Assimp. The compressed primitives are restated as a GLB file of their own, in
 // which each attribute but the position is a set of colours: those alone it hands back unchanged.
-#include "io/mesh/gltf.h"
-#include "io/mesh/mesh_file.h"
+#include "io/assimp.h"
+#include "io/gltf.h"
 
-#include <assimp/cimport.h>
-#include <assimp/scene.h>
 #include <stdio.h>
 
 #define DRACO "KHR_draco_mesh_compression"
@@ -117,7 +115,7 @@ static int add_text(const char *text, size_t size, void *buffer)
     return 0;
 }
 
-static const struct aiScene *import(restating *self)
+static const struct aiScene *import(restating *self, nf_assimp *library)
 {
     nf_error *error = self->gltf->error;
     json_t *document = json_pack(
@@ -145,7 +143,7 @@ static const struct aiScene *import(restating *self)
     const struct aiScene *scene = NULL;
     if (nf_buffer_check(&file, error)) {
         memcpy(file.data, &header, sizeof header);
-        scene = nf_assimp_import(&file, "nearfield.glb", error);
+        scene = nf_assimp_import(library, &file, "nearfield.glb", error);
     }
     nf_buffer_free(&file);
     return scene;
@@ -210,11 +208,14 @@ static bool decode(restating *self)
     }
     if (self->packed.failed || self->packed.count == 0)
         return !self->packed.failed;
-    const struct aiScene *scene = import(self);
-    bool done = scene;
+    nf_assimp library;
+    const struct aiScene *scene = import(self, &library);
+    if (!scene)
+        return false;
+    bool done = true;
     for (size_t i = 0; done && i < self->packed.count; i++)
         done = take_mesh(self->gltf, NF_ITEM(self->packed, packed_primitive, i), scene->mMeshes[i]);
-    aiReleaseImport(scene);
+    library.aiReleaseImport(scene);
     return done;
 }
 

@@ -9,8 +9,6 @@
 
 #define NF_MESH_EXTENSIONS ".gltf, .glb, .obj, .fbx, .stl, .ply or .off"
 
-struct aiScene;
-
 typedef struct nf_mesh_file {
     nf_buffer contents;
     nf_buffer restated; ///< If a step fills this, Assimp reads it in place of `contents`.
@@ -21,12 +19,8 @@ typedef bool nf_read_fn(nf_mesh_file *file, nf_model *model, nf_error *error);
 
 nf_read_fn nf_fbx_read, nf_gltf_read, nf_obj_read, nf_off_read, nf_ply_read, nf_stl_read;
 
-/// Imports one file, which refers to no other. `name` is any file name with the extension of its
-/// format. Free the scene with aiReleaseImport.
-const struct aiScene *nf_assimp_import(const nf_buffer *contents, const char *name,
-                                       nf_error *error);
-
-/// An nf_read_fn for a checked file, with `name` as above. It frees the file's buffers.
+/// An nf_read_fn for a checked file, with `name` as for nf_assimp_import. It frees the file's
+/// buffers.
 bool nf_assimp_read(nf_mesh_file *file, const char *name, nf_model *model, nf_error *error);
 
 /// Fails, saying that the file has no triangles.

@@ -6,8 +6,6 @@
 #include "io/mesh/polygon.h"
 #include "io/mesh/scene_space.h"
 
-#include <assimp/cimport.h>
-
 nf_transform nf_scene_transform(const struct aiMatrix4x4 *matrix)
 {
     return (nf_transform){{{matrix->a1, matrix->a2, matrix->a3, matrix->a4},
@@ -135,11 +133,11 @@ bool nf_assimp_read(nf_mesh_file *file, const char *name, nf_model *model, nf_er
 {
     if (!nf_buffer_check(&file->restated, error))
         return false;
-    nf_scene scene = {.source = nf_assimp_import(
-                          file->restated.size ? &file->restated : &file->contents, name, error),
-                      .model = model,
+    nf_scene scene = {.model = model,
                       .has_names = nf_path_has_extension(name, ".fbx"),
                       .nodes = NF_LIST(const struct aiNode *, model->scratch)};
+    scene.source = nf_assimp_import(
+        &scene.library, file->restated.size ? &file->restated : &file->contents, name, error);
     nf_buffer_free(&file->contents);
     nf_buffer_free(&file->restated);
     if (!scene.source)
@@ -149,6 +147,6 @@ bool nf_assimp_read(nf_mesh_file *file, const char *name, nf_model *model, nf_er
     scene.node_numbers = json_object();
     bool done = add_scene(&scene, error);
     json_decref(scene.node_numbers);
-    aiReleaseImport(scene.source);
+    scene.library.aiReleaseImport(scene.source);
     return done;
 }

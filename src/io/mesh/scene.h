@@ -2,15 +2,15 @@
 #ifndef NF_IO_SCENE_H
 #define NF_IO_SCENE_H
 
-#include "io/mesh/model.h"
-
-#include <assimp/scene.h>
+#include "io/assimp.h"
+#include "io/model.h"
 
 /// Assimp gives each pivot and the like of an FBX node a node of its own, above that one. Its name
 /// is that node's, this, and what it stands for.
 #define NF_PIVOT_MARK "_$AssimpFbx$_"
 
 typedef struct nf_scene {
+    nf_assimp library;
     const struct aiScene *source;
     nf_model *model;
     bool has_names;       ///< Else they are Assimp's inventions.

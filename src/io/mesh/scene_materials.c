@@ -33,10 +33,11 @@ static nf_span find_embedded(const nf_scene *scene, const char *path)
     return (nf_span){bytes, bytes + found->mWidth};
 }
 
-static bool texture_path(const struct aiMaterial *source, enum aiTextureType type,
-                         struct aiString *path)
+static bool texture_path(const nf_scene *scene, const struct aiMaterial *source,
+                         enum aiTextureType type, struct aiString *path)
 {
-    return aiGetMaterialString(source, AI_MATKEY_TEXTURE(type, 0), path) == aiReturn_SUCCESS &&
+    return scene->library.aiGetMaterialString(source, AI_MATKEY_TEXTURE(type, 0), path) ==
+               aiReturn_SUCCESS &&
            path->length > 0;
 }
 
@@ -55,10 +56,10 @@ static void add_opacity(const nf_scene *scene, const struct aiMaterial *source,
 {
     nf_model *model = scene->model;
     struct aiString path, colours;
-    if (!texture_path(source, aiTextureType_OPACITY, &path))
+    if (!texture_path(scene, source, aiTextureType_OPACITY, &path))
         return;
-    bool has_colours = texture_path(source, aiTextureType_DIFFUSE, &colours) ||
-                       texture_path(source, aiTextureType_BASE_COLOR, &colours);
+    bool has_colours = texture_path(scene, source, aiTextureType_DIFFUSE, &colours) ||
+                       texture_path(scene, source, aiTextureType_BASE_COLOR, &colours);
     size_t known = model->textures.count;
     nf_material_mask(model, material,
                      (nf_model_texture){.name = nf_model_name(model, nf_span_of(path.data))},
@@ -67,11 +68,12 @@ static void add_opacity(const nf_scene *scene, const struct aiMaterial *source,
         NF_ITEM(model->textures, nf_model_texture, known)->bytes = find_embedded(scene, path.data);
 
     int set = 0;
-    aiGetMaterialIntegerArray(source, AI_MATKEY_UVWSRC(aiTextureType_OPACITY, 0), &set, NULL);
+    scene->library.aiGetMaterialIntegerArray(source, AI_MATKEY_UVWSRC(aiTextureType_OPACITY, 0),
+                                             &set, NULL);
     material->uv_set = (unsigned)set;
     struct aiUVTransform map;
-    if (aiGetMaterialUVTransform(source, AI_MATKEY_UVTRANSFORM(aiTextureType_OPACITY, 0), &map) !=
-        aiReturn_SUCCESS)
+    if (scene->library.aiGetMaterialUVTransform(
+            source, AI_MATKEY_UVTRANSFORM(aiTextureType_OPACITY, 0), &map) != aiReturn_SUCCESS)
         return;
     double repeats[2] = {map.mScaling.x, map.mScaling.y};
     // Blender writes the size of a tile, not their number.
@@ -87,7 +89,8 @@ void nf_scene_add_materials(const nf_scene *scene)
         nf_material material = nf_plain_material("");
         struct aiString name;
         if (scene->has_names) {
-            if (aiGetMaterialString(source, AI_MATKEY_NAME, &name) == aiReturn_SUCCESS &&
+            if (scene->library.aiGetMaterialString(source, AI_MATKEY_NAME, &name) ==
+                    aiReturn_SUCCESS &&
                 strcmp(name.data, AI_DEFAULT_MATERIAL_NAME) != 0)
                 material.name = nf_model_name(scene->model, nf_span_of(name.data));
             add_opacity(scene, source, &material);

@@ -1,8 +1,6 @@
 // An FBX file's skins, blend shapes and animations.
 #include "io/mesh/scene.h"
 
-#include <assimp/cimport.h>
-
 static uint32_t node_named(const nf_scene *scene, const char *name)
 {
     const json_t *number = json_object_get(scene->node_numbers, name);
@@ -133,10 +131,11 @@ static struct aiQuaternion fold_pivots(const nf_scene *scene, uint32_t node)
          pivot = nodes[pivot].parent) {
         if (strcmp(role, "PostRotation") == 0) {
             struct aiVector3D scale, shift;
-            aiDecomposeMatrix(
+            scene->library.aiDecomposeMatrix(
                 &(*NF_ITEM(scene->nodes, const struct aiNode *, pivot))->mTransformation, &scale,
                 &mend, &shift);
-            aiQuaternionMultiply(&mend, &(struct aiQuaternion){mend.w, mend.x, mend.y, mend.z});
+            scene->library.aiQuaternionMultiply(
+                &mend, &(struct aiQuaternion){mend.w, mend.x, mend.y, mend.z});
         }
         nodes[pivot].local = NF_IDENTITY;
     }
@@ -165,7 +164,7 @@ static void add_channel(const nf_scene *scene, const struct aiNodeAnim *channel,
     struct aiQuaternion mend = fold_pivots(scene, track.node);
     for (size_t i = 0; i < track.key_count; i++) {
         struct aiQuaternion turn = channel->mRotationKeys[i].mValue;
-        aiQuaternionMultiply(&turn, &mend);
+        scene->library.aiQuaternionMultiply(&turn, &mend);
         keys[i] = channel->mRotationKeys[i].mTime / rate;
         memcpy(keys + track.key_count + 4 * i, (double[]){turn.x, turn.y, turn.z, turn.w},
                sizeof(double[4]));
