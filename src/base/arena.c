@@ -1,6 +1,7 @@
 #include "base/arena.h"
 
 #include <stdalign.h>
+#include <string.h>
 
 #ifdef __SANITIZE_ADDRESS__
 // A chunk for each request, so that the sanitizer sees an overrun of any of them.
@@ -44,6 +45,28 @@ void *nf_arena_take(nf_arena *arena, size_t count, size_t size)
     void *memory = arena->top.chunk->bytes + arena->top.used;
     arena->top.used += bytes;
     return memory;
+}
+
+void *nf_arena_zeros(nf_arena *arena, size_t count, size_t size)
+{
+    void *items = nf_arena_take(arena, count, size);
+    return items ? memset(items, 0, count * size) : NULL;
+}
+
+static void *allocate_in_arena(void *arena, size_t size, size_t alignment)
+{
+    (void)alignment;
+    return nf_arena_take(arena, size, 1);
+}
+
+static void leave_in_arena(void *arena, void *memory)
+{
+    (void)arena, (void)memory;
+}
+
+nf_allocator nf_arena_allocator(nf_arena *arena)
+{
+    return (nf_allocator){.allocate = allocate_in_arena, .release = leave_in_arena, .user = arena};
 }
 
 void nf_arena_reset(nf_arena *arena, size_t kept)

@@ -23,6 +23,12 @@ typedef struct nf_arena {
 /// One vector may be read or written past their end.
 void *nf_arena_take(nf_arena *arena, size_t count, size_t size);
 
+/// The same, with the items zeroed.
+void *nf_arena_zeros(nf_arena *arena, size_t count, size_t size);
+
+/// The arena, for code that asks for an allocator. Releasing does nothing.
+nf_allocator nf_arena_allocator(nf_arena *arena);
+
 /// Rewinds the arena to its start, and gives back all memory beyond its first `kept` bytes.
 void nf_arena_reset(nf_arena *arena, size_t kept);
 

@@ -8,9 +8,14 @@
 /// Coordinates stay within this, so that distances fit in a float.
 #define NF_MAX_COORDINATE 1e30
 
+#define NF_PI 3.14159265358979323846
+
 typedef struct nf_point {
     double at[3];
 } nf_point;
+
+/// From an array of three floats or doubles, which is evaluated three times.
+#define NF_POINT(array) ((nf_point){{(array)[0], (array)[1], (array)[2]}})
 
 #define NF_EMPTY_BOX ((nf_box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
 
@@ -28,6 +33,11 @@ static inline double nf_max(double a, double b)
 static inline double nf_clamp(double value, double low, double high)
 {
     return nf_min(nf_max(value, low), high);
+}
+
+static inline double nf_median(double a, double b, double c)
+{
+    return nf_max(nf_min(a, b), nf_min(nf_max(a, b), c));
 }
 
 static inline int nf_min_int(int a, int b)
@@ -56,6 +66,12 @@ static inline size_t nf_groups(size_t count, size_t size)
     return (count + size - 1) / size;
 }
 
+/// The cells in a block of this size.
+static inline size_t nf_product(const int size[3])
+{
+    return (size_t)size[0] * (size_t)size[1] * (size_t)size[2];
+}
+
 static inline nf_point nf_points_get_2d(nf_points points, size_t index)
 {
     if (points.precision == NF_DOUBLE) {
@@ -68,12 +84,9 @@ static inline nf_point nf_points_get_2d(nf_points points, size_t index)
 
 static inline nf_point nf_points_get(nf_points points, size_t index)
 {
-    if (points.precision == NF_DOUBLE) {
-        const double *from = (const double *)points.coordinates + 3 * index;
-        return (nf_point){{from[0], from[1], from[2]}};
-    }
-    const float *from = (const float *)points.coordinates + 3 * index;
-    return (nf_point){{from[0], from[1], from[2]}};
+    if (points.precision == NF_DOUBLE)
+        return NF_POINT((const double *)points.coordinates + 3 * index);
+    return NF_POINT((const float *)points.coordinates + 3 * index);
 }
 
 /// False for NaN too.
@@ -103,6 +116,16 @@ static inline void nf_box_merge(nf_box *box, const nf_box *other)
         box->min[axis] = nf_min(box->min[axis], other->min[axis]);
         box->max[axis] = nf_max(box->max[axis], other->max[axis]);
     }
+}
+
+/// With a margin on both sides of its first `dimension` axes.
+static inline nf_box nf_box_grown(nf_box box, int dimension, double margin)
+{
+    for (int axis = 0; axis < dimension; axis++) {
+        box.min[axis] -= margin;
+        box.max[axis] += margin;
+    }
+    return box;
 }
 
 static inline double nf_box_side(const nf_box *box, int axis)
@@ -138,8 +161,7 @@ static inline nf_point nf_box_centre(const nf_box *box)
 /// From the centre to a corner.
 static inline double nf_box_radius(const nf_box *box)
 {
-    return nf_point_distance(nf_box_centre(box),
-                             (nf_point){{box->max[0], box->max[1], box->max[2]}});
+    return nf_point_distance(nf_box_centre(box), NF_POINT(box->max));
 }
 
 /// One of a sequence of points that spread evenly through a box: Roberts's R2 if it is flat, or R3.

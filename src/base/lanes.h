@@ -10,6 +10,8 @@
 //   lanes_with_sign(a, b)     a, which is not negative, with the sign of b
 //   lanes_less(a, b)          a < b, as a mask
 //   lanes_select(mask, a, b)  mask ? a : b
+//   lanes_to_ints, lanes_from_ints   the first rounds towards zero
+//   lanes_to_bits, lanes_from_bits   these keep the bits
 //
 // That much also compiles as OpenCL C, with one lane. lanes_cpu.h adds memory access and
 // operations across lanes.
@@ -80,5 +82,21 @@ NF_INLINE lanes3 lanes3_select(lane_mask mask, lanes3 a, lanes3 b)
     return lanes3_make(lanes_select(mask, a.x, b.x), lanes_select(mask, a.y, b.y),
                        lanes_select(mask, a.z, b.z));
 }
+
+#ifndef __OPENCL_VERSION__
+NF_INLINE void lanes3_store_apart(float *x, float *y, float *z, lanes3 vector)
+{
+    lanes_store(x, vector.x);
+    lanes_store(y, vector.y);
+    lanes_store(z, vector.z);
+}
+
+/// From and to three arrays, of x, y and z, at index `first`. Macros, to suit rows of any length.
+#define lanes3_load(rows, first)                                                                   \
+    lanes3_make(lanes_load((rows)[0] + (first)), lanes_load((rows)[1] + (first)),                  \
+                lanes_load((rows)[2] + (first)))
+#define lanes3_store(rows, first, vector)                                                          \
+    lanes3_store_apart((rows)[0] + (first), (rows)[1] + (first), (rows)[2] + (first), vector)
+#endif
 
 #endif

@@ -30,6 +30,11 @@ typedef float lanes __attribute__((vector_size(4 * LANE_COUNT)));
 /// A cast between this and `lanes` keeps the bits.
 typedef int32_t int_lanes __attribute__((vector_size(4 * LANE_COUNT)));
 
+#define lanes_to_bits(a) ((int_lanes)(a))
+#define lanes_from_bits(a) ((lanes)(a))
+#define lanes_to_ints(a) __builtin_convertvector(a, int_lanes)
+#define lanes_from_ints(a) __builtin_convertvector(a, lanes)
+
 #if defined(__AVX512F__)
 #include "base/lanes_avx512.h"
 #elif defined(__AVX2__)
@@ -104,6 +109,12 @@ NF_INLINE int_lanes int_lanes_count(void)
     return int_lanes_load(numbers);
 }
 
+/// first, first + 1, and so on.
+NF_INLINE lanes lanes_count(int first)
+{
+    return lanes_from_ints(int_lanes_count() + first);
+}
+
 /// Lane i of the result is lane sources[i] of `a`. Quick when the sources are constants.
 NF_INLINE lanes lanes_shuffle(lanes a, int_lanes sources)
 {
@@ -120,7 +131,7 @@ NF_INLINE lanes lanes_shuffle(lanes a, int_lanes sources)
 /// Bit i set where lane i is not zero. Lanes must not be negative.
 NF_INLINE unsigned int_lanes_nonzero(int_lanes a)
 {
-    return lanes_bits(lanes_less(lanes_splat(0), __builtin_convertvector(a, lanes)));
+    return lanes_bits(lanes_less(lanes_splat(0), lanes_from_ints(a)));
 }
 
 /// The bits of the first `count` lanes, or of all.

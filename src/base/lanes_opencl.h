@@ -27,4 +27,9 @@ typedef uint uint32_t;
 #define lanes_mask(bits) ((lane_mask)(1 & (bits)))
 #define lanes_select(mask, a, b) ((mask) ? (a) : (b))
 
+#define lanes_to_bits as_int
+#define lanes_from_bits as_float
+#define lanes_to_ints convert_int
+#define lanes_from_ints convert_float
+
 #endif

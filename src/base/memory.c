@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/platform.h"
+#include <string.h>
 
 void *nf_allocate(const nf_allocator *allocator, size_t count, size_t size, nf_error *error)
 {
@@ -16,6 +17,17 @@ void *nf_allocate(const nf_allocator *allocator, size_t count, size_t size, nf_e
         nf_error_set(error, NF_ERROR_MEMORY, "out of memory: could not get %.1f MB more",
                      (double)count * (double)size / 1e6);
     return memory;
+}
+
+void *nf_reallocate(const nf_allocator *allocator, void *items, size_t count, size_t capacity,
+                    size_t size, nf_error *error)
+{
+    void *moved = nf_allocate(allocator, capacity, size, error);
+    if (moved && items) {
+        memcpy(moved, items, count * size);
+        nf_release(allocator, items);
+    }
+    return moved;
 }
 
 void nf_release(const nf_allocator *allocator, void *memory)

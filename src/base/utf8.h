@@ -4,6 +4,12 @@
 
 #include <nearfield/base.h>
 
+/// Whether a byte is part of a character that began before it.
+static inline bool nf_utf8_continues(char byte)
+{
+    return (byte & 0xC0) == 0x80;
+}
+
 /// Decodes the character that starts `text`, which has `length` bytes and at least one. Returns its
 /// bytes, or 0 if it is not UTF-8.
 static inline size_t nf_utf8_read(const char *text, size_t length, uint32_t *code)
@@ -17,7 +23,7 @@ static inline size_t nf_utf8_read(const char *text, size_t length, uint32_t *cod
         return 0;
     *code &= 0x7Fu >> count;
     for (size_t i = 1; i < count; i++) {
-        if ((text[i] & 0xC0) != 0x80)
+        if (!nf_utf8_continues(text[i]))
             return 0;
         *code = *code << 6 | (text[i] & 0x3F);
     }

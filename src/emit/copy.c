@@ -2,6 +2,7 @@
 // call is written out, and a component that nothing needs is never computed.
 #include "emit/copy.h"
 
+#include "base/ascii.h"
 #include "emit/color.h"
 #include "emit/plan.h"
 #include "emit/portable.h"
@@ -157,7 +158,7 @@ static const char *function_name(const source *from, const nf_function *function
     static const char *const ours[] = {"scene",  "material", "march", "tint",
                                        "to_sun", "time",     "read",  "ease"};
     for (size_t i = 0; i < sizeof ours / sizeof *ours; i++) {
-        if (strncmp(function->name, ours[i], strlen(ours[i])) == 0)
+        if (nf_starts_with(function->name, ours[i]))
             return nf_draft_format(from->planner.draft, "own_%.50s", function->name);
     }
     int width = function->input_count ? nf_graph_width(graph, function->inputs[0].placeholder) : 1;
@@ -202,9 +203,7 @@ static image *bind_inputs(source *from, const nf_plan_step *step, const image *i
     nf_spelling call = graph->nodes.items[step->node].spelling;
     const nf_function *function = &graph->functions.items[call.detail];
     image *inputs =
-        nf_arena_take(&from->planner.draft->scratch, (size_t)call.operand_count, sizeof *inputs);
-    if (inputs)
-        memset(inputs, 0, (size_t)call.operand_count * sizeof *inputs);
+        nf_arena_zeros(&from->planner.draft->scratch, (size_t)call.operand_count, sizeof *inputs);
     for (int i = 0; inputs && i < call.operand_count; i++) {
         nf_node given = call.operands[i] ? call.operands[i] : function->inputs[i].fallback;
         int width = nf_graph_width(graph, given);
@@ -328,11 +327,10 @@ static source *start_source(nf_draft *draft, const nf_graph *graph, const nf_nod
 {
     size_t count = (size_t)graph->functions.count;
     source *from = nf_arena_take(&draft->arena, 1, sizeof *from);
-    int *functions = nf_arena_take(&draft->arena, count, sizeof *functions);
+    int *functions = nf_arena_zeros(&draft->arena, count, sizeof *functions);
     if (!from || !functions)
         return NULL;
-    *from =
-        (source){.parameters = parameters, .functions = memset(functions, 0, count * sizeof(int))};
+    *from = (source){.parameters = parameters, .functions = functions};
     return nf_planner_start(&from->planner, draft, graph) ? from : NULL;
 }
 

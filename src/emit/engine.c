@@ -1,5 +1,6 @@
 #include "emit/engine.h"
 
+#include "base/ascii.h"
 #include "emit/color.h"
 #include "emit/files.h"
 #include "emit/names.h"
@@ -40,7 +41,7 @@ void nf_reserve_words(nf_draft *draft, const char *code)
         size_t length = strspn(code, WORD_LETTERS);
         if (length > 0)
             nf_name_reserve(draft, nf_draft_format(draft, "%.*s", (int)length, code));
-        else if (strncmp(code, "//", 2) == 0)
+        else if (nf_starts_with(code, "//"))
             length = strcspn(code, "\n");
         else // A member's name is no matter, and nor is a pattern's mark.
             length = 1 + (strchr(".$", *code) ? strspn(code + 1, WORD_LETTERS) : 0);

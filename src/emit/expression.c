@@ -2,6 +2,7 @@
 
 #include "emit/target.h"
 
+#include "base/ascii.h"
 #include <math.h>
 
 /// Beside an operand where there is no operator.
@@ -41,7 +42,7 @@ static int operator_before(const char *pattern, const char *at)
 
 static nf_binding binding_of(const char *pattern)
 {
-    bool has_prefix = *pattern == '-' || *pattern == '!' || strncmp(pattern, "(#)$", 4) == 0;
+    bool has_prefix = *pattern == '-' || *pattern == '!' || nf_starts_with(pattern, "(#)$");
     int least = has_prefix ? NF_BINDS_PREFIX : NF_BINDS_ATOM, depth = 0;
     for (const char *at = pattern; *at; at++) {
         depth += (*at == '(') - (*at == ')');
@@ -85,7 +86,7 @@ static void note_helper(nf_speller *speller, const char *name)
                  {"_read(", NF_HELPER_READ},
                  {"_ease(", NF_HELPER_EASE}};
     for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
-        if (strncmp(name, known[i].call, strlen(known[i].call)) == 0)
+        if (nf_starts_with(name, known[i].call))
             speller->helpers[known[i].helper] = true;
     }
 }

@@ -1,5 +1,6 @@
 #include "emit/names.h"
 
+#include "base/ascii.h"
 #include "emit/target.h"
 
 enum { LONGEST_NAME = 60, LONGEST_TEXT = 80 };
@@ -23,16 +24,6 @@ static const char type_stems[] =
 
 static const char *const reserved_starts[] = {"gl_",    "GL_", "webgl_", "_webgl_", "SV_",
                                               "unity_", "nf_", "NF_",    "lanes"};
-
-static bool is_digit(char letter)
-{
-    return letter >= '0' && letter <= '9';
-}
-
-static bool is_letter(char letter)
-{
-    return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z');
-}
 
 static bool is_listed(const char *words, const char *name, size_t length)
 {
@@ -64,7 +55,7 @@ bool nf_name_is_reserved(const nf_draft *draft, const char *name)
 static bool starts_as_reserved(const nf_draft *draft, const char *name)
 {
     for (size_t i = 0; i < sizeof reserved_starts / sizeof *reserved_starts; i++) {
-        if (strncmp(name, reserved_starts[i], strlen(reserved_starts[i])) == 0)
+        if (nf_starts_with(name, reserved_starts[i]))
             return true;
     }
     size_t length = strlen(draft->options.prefix);
@@ -98,7 +89,7 @@ static void make_identifier(const char *wanted, char name[LONGEST_NAME + 1])
 {
     int length = 0;
     for (; *wanted && length < LONGEST_NAME; wanted++) {
-        if (is_letter(*wanted) || is_digit(*wanted))
+        if (nf_is_letter(*wanted) || nf_is_digit(*wanted))
             name[length++] = *wanted;
         else if (length > 0 ? name[length - 1] != '_' : *wanted == '_')
             name[length++] = '_';
@@ -140,7 +131,7 @@ const char *nf_name_claim(nf_draft *draft, const char *wanted, int scope)
     make_identifier(wanted, name);
     if (!*name)
         return claim(draft, "value", scope);
-    bool needs_start = is_digit(*name) || starts_as_reserved(draft, name);
+    bool needs_start = nf_is_digit(*name) || starts_as_reserved(draft, name);
     return claim(draft, needs_start ? nf_draft_format(draft, "my_%s", name + (*name == '_')) : name,
                  scope);
 }
@@ -165,7 +156,8 @@ const char *nf_plain_text(nf_draft *draft, const char *text)
 {
     char plain[LONGEST_TEXT + 1] = "";
     for (int i = 0; i < LONGEST_TEXT && text[i]; i++) {
-        bool is_plain = is_letter(text[i]) || is_digit(text[i]) || strchr(" _-+.,()[]", text[i]);
+        bool is_plain =
+            nf_is_letter(text[i]) || nf_is_digit(text[i]) || strchr(" _-+.,()[]", text[i]);
         plain[i] = (char)(is_plain ? text[i] : '_');
     }
     return nf_draft_format(draft, "%s", plain);

@@ -4,18 +4,12 @@
 
 enum { DEEPEST_CALLS = 200 };
 
-static void *take_zeros(nf_arena *arena, size_t count, size_t size)
-{
-    void *items = nf_arena_take(arena, count, size);
-    return items ? memset(items, 0, count * size) : NULL;
-}
-
 bool nf_planner_start(nf_planner *planner, nf_draft *draft, const nf_graph *graph)
 {
     nf_arena *arena = &draft->arena;
     *planner = (nf_planner){.draft = draft, .graph = graph, .visits = NF_LIST(int32_t, arena)};
     planner->of_functions =
-        take_zeros(arena, (size_t)graph->functions.count, sizeof *planner->of_functions);
+        nf_arena_zeros(arena, (size_t)graph->functions.count, sizeof *planner->of_functions);
     planner->positions = nf_arena_take(arena, (size_t)graph->nodes.count, sizeof(int));
     return planner->of_functions && planner->positions;
 }
@@ -119,13 +113,13 @@ const nf_plan *nf_plan_node(nf_planner *planner, nf_node root, unsigned needed,
     if (planner->depth == DEEPEST_CALLS)
         (void)NF_DRAFT_FAIL(draft, NF_ERROR_LIMIT, "functions call functions more than %d deep",
                             DEEPEST_CALLS);
-    nf_plan *plan = nf_draft_failed(draft) ? NULL : take_zeros(&draft->arena, 1, sizeof *plan);
+    nf_plan *plan = nf_draft_failed(draft) ? NULL : nf_arena_zeros(&draft->arena, 1, sizeof *plan);
     if (!plan || !list_steps(planner, plan, root))
         return NULL;
     if (function) {
         find_inputs(planner, plan, function);
         plan->input_needs =
-            take_zeros(&draft->arena, (size_t)function->input_count, sizeof *plan->input_needs);
+            nf_arena_zeros(&draft->arena, (size_t)function->input_count, sizeof *plan->input_needs);
     }
     plan->is_pure = true;
     plan->steps[plan->count - 1].needed = needed;

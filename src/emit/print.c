@@ -2,6 +2,7 @@
 // other gets a name.
 #include "emit/print.h"
 
+#include "base/ascii.h"
 #include "base/geometry.h"
 #include "emit/expression.h"
 #include "emit/names.h"
@@ -52,7 +53,7 @@ static const char *local_name(printer *self, nf_node node)
     if (!word && spelling.kind == NF_NODE_CALL) {
         word =
             draft->graph->functions.items[spelling.detail].name + strlen(draft->options.prefix) + 1;
-        word += strncmp(word, "sd_", 3) == 0 || strncmp(word, "op_", 3) == 0 ? 3 : 0;
+        word += nf_starts_with(word, "sd_") || nf_starts_with(word, "op_") ? 3 : 0;
     }
     if (word && *word && !nf_name_is_taken(draft, word, self->scope) &&
         !nf_name_is_reserved(draft, word))
@@ -388,10 +389,9 @@ static bool start(printer *self, nf_draft *draft, nf_chars *text)
     self->values = nf_arena_take(&draft->arena, nodes, sizeof *self->values);
     self->uses = nf_arena_take(&draft->arena, nodes, sizeof *self->uses);
     self->slots = nf_arena_take(&draft->arena, draft->parameters.count + 1, sizeof *self->slots);
-    self->functions = nf_arena_take(&draft->arena, count, sizeof *self->functions);
+    self->functions = nf_arena_zeros(&draft->arena, count, sizeof *self->functions);
     if (nf_draft_failed(draft))
         return false;
-    memset(self->functions, 0, count * sizeof *self->functions);
     return true;
 }
 

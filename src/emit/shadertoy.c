@@ -55,7 +55,7 @@ static void put_solid_main(nf_draft *draft, nf_chars *text)
                   nf_print_vector(draft, shot->camera.look),
                   nf_print_vector(draft, shot->camera.eye),
                   number(draft, (double)picture->width / picture->height),
-                  number(draft, tan(shot->camera.fov * acos(-1) / 360)), behind,
+                  number(draft, tan(shot->camera.fov * NF_PI / 360)), behind,
                   number(draft, shot->is_endless ? shot->haze_start : 0),
                   number(draft, shot->has_floor ? nf_max(height - shot->floor_level, 0) : 0));
 }

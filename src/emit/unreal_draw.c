@@ -16,7 +16,7 @@ static const char *claim_suffix(nf_draft *draft, const char *name, int scope)
         hash = nf_hash_add(hash, (uint32_t)nf_lower_case(*name));
     const char *key = nf_draft_format(draft, "label_%08x", (unsigned)hash);
     const char *claimed = nf_name_claim(draft, key, scope);
-    return strncmp(claimed, key, strlen(key)) == 0 ? claimed + strlen(key) : "";
+    return nf_starts_with(claimed, key) ? claimed + strlen(key) : "";
 }
 
 void nf_ue_separate_pins(nf_draft *draft, const char *point)

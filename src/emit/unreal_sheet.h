@@ -6,7 +6,8 @@
 #ifndef NF_EMIT_UNREAL_SHEET_H
 #define NF_EMIT_UNREAL_SHEET_H
 
-#include "formula/table.h"
+#include "base/array.h"
+#include "base/table.h"
 
 #include <nearfield/graph.h>
 

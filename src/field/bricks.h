@@ -38,7 +38,7 @@ nf_bricks *nf_bricks_allocate(const nf_bricks_info *info, nf_bricks_room *room,
 
 static inline size_t nf_bricks_cell_count(const nf_bricks_info *info)
 {
-    return (size_t)info->cells[0] * (size_t)info->cells[1] * (size_t)info->cells[2];
+    return nf_product(info->cells);
 }
 
 static inline size_t nf_bricks_corner_count(const nf_bricks_info *info)

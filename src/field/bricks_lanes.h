@@ -11,38 +11,28 @@ typedef const nf_bricks *nf_brick_store;
 
 #include "portable/bricks.h"
 
-NF_INLINE lanes lanes_from_int(int_lanes a)
-{
-    return __builtin_convertvector(a, lanes);
-}
-
-NF_INLINE int_lanes lanes_to_int(lanes a)
-{
-    return __builtin_convertvector(a, int_lanes);
-}
-
 NF_INLINE lanes lanes_from_byte(int_lanes a, int byte)
 {
-    return lanes_from_int(a >> 8 * byte & UINT8_MAX);
+    return lanes_from_ints(a >> 8 * byte & UINT8_MAX);
 }
 
 /// Of an item in an array with rows and slices of these sizes.
 NF_INLINE int_lanes nf_item_index(lanes3 item, int row, int slice)
 {
-    return lanes_to_int(item.z) * slice + lanes_to_int(item.y) * row + lanes_to_int(item.x);
+    return lanes_to_ints(item.z) * slice + lanes_to_ints(item.y) * row + lanes_to_ints(item.x);
 }
 
 NF_INLINE lanes nf_read_entry(nf_brick_store store, lanes3 cell)
 {
     const int *cells = store->info.cells;
     int_lanes index = nf_item_index(cell, cells[0], cells[0] * cells[1]);
-    return lanes_from_int(int_lanes_gather(store->arrays.table, index * (int)sizeof(int32_t)));
+    return lanes_from_ints(int_lanes_gather(store->arrays.table, index * (int)sizeof(int32_t)));
 }
 
 NF_INLINE nf_cube nf_read_texels(nf_brick_store store, lanes brick, lanes3 texel)
 {
     lanes offset = (texel.z * NF_BRICK_SIDE + texel.y) * NF_BRICK_SIDE + texel.x;
-    int_lanes first = lanes_to_int(brick) * NF_BRICK_BYTES + lanes_to_int(offset);
+    int_lanes first = lanes_to_ints(brick) * NF_BRICK_BYTES + lanes_to_ints(offset);
     // A volume's texels are padded to the next cache line, which covers what is read past them.
     int_lanes front = int_lanes_gather_squares(store->arrays.texels, first);
     int_lanes back =
@@ -61,8 +51,8 @@ NF_INLINE nf_cube nf_read_clearances(nf_brick_store store, lanes3 cell)
     for (int i = 0; i < 4; i++) {
         int_lanes pair =
             int_lanes_gather(store->arrays.clearances + (i / 2 * slice + i % 2 * row), first);
-        low[i] = lanes_from_int(((pair & UINT16_MAX) ^ 0x8000) - 0x8000);
-        high[i] = lanes_from_int(pair >> 16);
+        low[i] = lanes_from_ints(((pair & UINT16_MAX) ^ 0x8000) - 0x8000);
+        high[i] = lanes_from_ints(pair >> 16);
     }
     return (nf_cube){low[0], high[0], low[1], high[1], low[2], high[2], low[3], high[3]};
 }

@@ -19,7 +19,7 @@ void NF_KERNEL(nf_bricks_sample)(const nf_bricks *volume, nf_batch batch)
             for (int axis = 0; axis < 3; axis++)
                 along[axis][i] = lattice_coordinate(volume, batch.points[first + i].at[axis] -
                                                                 volume->origin.at[axis]);
-        lanes3 at = lanes3_make(lanes_load(along[0]), lanes_load(along[1]), lanes_load(along[2]));
+        lanes3 at = lanes3_load(along, 0);
         nf_reading found = nf_look_up(nf_lattice_of(volume), at);
         lanes distances = voxel * found.value;
         lanes3 slope = found.slope;

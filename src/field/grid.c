@@ -29,11 +29,6 @@ struct nf_grid {
     void *texels;
 };
 
-static double median(double a, double b, double c)
-{
-    return nf_max(nf_min(a, b), nf_min(nf_max(a, b), c));
-}
-
 static double distance_at(const nf_grid *grid, int channel, int x, int y, int z)
 {
     const nf_encoding *encoding = &grid->info.encoding;
@@ -44,8 +39,8 @@ static double distance_at(const nf_grid *grid, int channel, int x, int y, int z)
 
 static double median_at(const nf_grid *grid, int x, int y, int z)
 {
-    return median(distance_at(grid, 0, x, y, z), distance_at(grid, 1, x, y, z),
-                  distance_at(grid, 2, x, y, z));
+    return nf_median(distance_at(grid, 0, x, y, z), distance_at(grid, 1, x, y, z),
+                     distance_at(grid, 2, x, y, z));
 }
 
 /// The least and greatest distance among the samples from `first` to `last`, both included.
@@ -113,7 +108,7 @@ static double interpolate_median(const nf_grid *grid, const place at[3], double 
     double values[3], gradients[3][3];
     for (int channel = 0; channel < 3; channel++)
         values[channel] = interpolate(grid, channel, at, gradients[channel]);
-    double middle = median(values[0], values[1], values[2]);
+    double middle = nf_median(values[0], values[1], values[2]);
     memcpy(gradient,
            gradients[middle == values[0]   ? 0
                      : middle == values[1] ? 1
@@ -228,8 +223,8 @@ static void fill_row(stretching *work, place row, float *restrict values)
     for (int x = 0; x < work->width; x++)
         values[x] = low[0][x] * down + high[0][x] * up;
     for (int x = 0; work->source->channel == MEDIAN && x < work->width; x++)
-        values[x] = (float)median(values[x], low[1][x] * down + high[1][x] * up,
-                                  low[2][x] * down + high[2][x] * up);
+        values[x] = (float)nf_median(values[x], low[1][x] * down + high[1][x] * up,
+                                     low[2][x] * down + high[2][x] * up);
     if (row.beyond == 0 && work->columns[0].beyond == 0 &&
         work->columns[work->width - 1].beyond == 0)
         return;
@@ -268,8 +263,8 @@ static nf_interval bound_median(const nf_grid *grid, const int first[3], const i
 {
     nf_interval red = scan(grid, 0, first, last), green = scan(grid, 1, first, last);
     nf_interval blue = scan(grid, 2, first, last);
-    return (nf_interval){median(red.low, green.low, blue.low),
-                         median(red.high, green.high, blue.high)};
+    return (nf_interval){nf_median(red.low, green.low, blue.low),
+                         nf_median(red.high, green.high, blue.high)};
 }
 
 static bool bound(const nf_field *field, const nf_box *box, nf_interval *values, nf_arena *scratch)

@@ -85,7 +85,7 @@ int nf_layout_dimension(const nf_layout *layout)
 size_t nf_grid_bytes(const nf_grid_info *info)
 {
     const int *size = info->layout.size;
-    return (size_t)size[0] * (size_t)size[1] * (size_t)size[2] * nf_texel_bytes(&info->encoding);
+    return nf_product(size) * nf_texel_bytes(&info->encoding);
 }
 
 bool nf_grid_check_size(const double size[3], nf_error *error)

@@ -2,6 +2,7 @@
 // the slope, that ratio stays small far from a twisted shape, and sees past a jump in the field.
 #include "field/scouting.h"
 
+#include "base/vector.h"
 #include <float.h>
 #include <stdlib.h>
 #include <string.h>
@@ -29,11 +30,7 @@ typedef struct scouting {
 
 static void scatter(scouting *work)
 {
-    nf_box wide = *work->box;
-    for (int axis = 0; axis < 3; axis++) {
-        wide.min[axis] -= nf_box_radius(work->box) / 2;
-        wide.max[axis] += nf_box_radius(work->box) / 2;
-    }
+    nf_box wide = nf_box_grown(*work->box, 3, nf_box_radius(work->box) / 2);
     for (int i = 0; i < NF_SCOUTS; i++)
         work->places[i] = work->starts[i] = nf_box_scatter(i % 2 ? &wide : work->box, i);
     work->walking = NF_SCOUTS;
@@ -56,7 +53,7 @@ static void walk(scouting *work, nf_scouting *found)
     for (int i = 0; i < work->walking; i++) {
         const float *gradient = work->gradients[i];
         nf_point uphill = {{gradient[0], gradient[1], gradient[2]}}, place = work->places[i];
-        double slope = nf_point_distance(uphill, (nf_point){{0}}), gap = work->values[i] / slope;
+        double slope = nf_length(uphill), gap = work->values[i] / slope;
         if (!isfinite(gap))
             continue;
         // Stopping just short keeps a slope under foot where the inside is level.

@@ -8,7 +8,7 @@ typedef uint8_t u8_lanes __attribute__((vector_size(LANE_COUNT)));
 NF_INLINE int_lanes quantise(lanes value, float largest)
 {
     lanes clamped = lanes_min(lanes_positive(value), lanes_splat(1));
-    return __builtin_convertvector(clamped * largest + 0.5f, int_lanes);
+    return lanes_to_ints(clamped * largest + 0.5f);
 }
 
 NF_INLINE void store_texels(nf_format format, lanes value, void *to)

@@ -113,11 +113,9 @@ bool nf_bake_window(const nf_field *field, const nf_bake_options *options, const
     nf_arena store = {.allocator = chosen.host.allocator, .error = error};
     window_bake work = {.texels = texels};
     const int *blocks = work.blocks;
-    bool done = begin(&work.bake, field, &chosen, info, &store) &&
-                place_window(&work, window, error) &&
-                nf_parallel_for(&chosen.host, NF_WHOLE_JOB,
-                                (size_t)blocks[0] * (size_t)blocks[1] * (size_t)blocks[2],
-                                bake_item, &work, error);
+    bool done =
+        begin(&work.bake, field, &chosen, info, &store) && place_window(&work, window, error) &&
+        nf_parallel_for(&chosen.host, NF_WHOLE_JOB, nf_product(blocks), bake_item, &work, error);
     nf_arena_clear(&store);
     return done;
 }

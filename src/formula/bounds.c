@@ -16,12 +16,7 @@ typedef struct finder {
 
 static nf_box cube(int dimension, double half)
 {
-    nf_box box = {{0}, {0}};
-    for (int axis = 0; axis < dimension; axis++) {
-        box.min[axis] = -half;
-        box.max[axis] = half;
-    }
-    return box;
+    return nf_box_grown((nf_box){0}, dimension, half);
 }
 
 static bool is_empty(const nf_box *box)
@@ -67,19 +62,10 @@ static bool probe(finder *work, const nf_box *region, nf_box *inside)
     return true;
 }
 
-static nf_box grown(nf_box box, int dimension, double margin)
-{
-    for (int axis = 0; axis < dimension; axis++) {
-        box.min[axis] -= margin;
-        box.max[axis] += margin;
-    }
-    return box;
-}
-
 /// Whether some of the shape turns up around the box.
 static bool probe_beyond(finder *work, const nf_box *box, bool *found)
 {
-    nf_box region = grown(*box, work->dimension, 3 * nf_box_longest_side(box)), inside;
+    nf_box region = nf_box_grown(*box, work->dimension, 3 * nf_box_longest_side(box)), inside;
     if (!probe(work, &region, &inside))
         return false;
     for (int axis = 0; axis < 3; axis++)
@@ -116,7 +102,7 @@ static bool settle_by_probing(finder *work, nf_box *box, double reach, bool *is_
     if (!probe(work, box, &inside))
         return false;
     double spacing = nf_box_longest_side(box) / pow(PROBES, 1.0 / work->dimension);
-    inside = grown(inside, work->dimension, 2 * spacing);
+    inside = nf_box_grown(inside, work->dimension, 2 * spacing);
     if (is_empty(&inside) || touches(&inside, reach)) {
         *is_endless = true;
         return cut_short(work, box, reach);

@@ -255,10 +255,9 @@ static nf_link_kind *find_kind(nf_chain *chain, nf_link_kind own, nf_arena *stor
     for (int i = 0; i < chain->kind_count; i++)
         if (are_alike(&chain->kinds[i], &own))
             return &chain->kinds[i];
-    own.loose = nf_arena_take(store, (size_t)own.count, 1);
+    own.loose = nf_arena_zeros(store, (size_t)own.count, 1);
     if (!own.loose)
         return NULL;
-    memset(own.loose, 0, (size_t)own.count);
     chain->kind_steps += own.count - NF_FIRST_OF_LINK;
     chain->kinds[chain->kind_count] = own;
     return &chain->kinds[chain->kind_count++];
@@ -286,10 +285,9 @@ static const bool *flag_set_up_constants(const nf_lowered *whole, nf_arena *stor
     for (int i = 0; i < whole->setup_count; i++)
         least = nf_min_int(least, whole->setup[i].out);
     size_t count = (size_t)-least;
-    bool *flags = nf_arena_take(store, count, sizeof *flags);
+    bool *flags = nf_arena_zeros(store, count, sizeof *flags);
     if (!flags)
         return NULL;
-    memset(flags, 0, count * sizeof *flags);
     flags += count;
     for (int i = 0; i < whole->setup_count; i++)
         flags[whole->setup[i].out] = true;
@@ -324,14 +322,13 @@ bool nf_chain_make(nf_chain *chain, nf_tape source, const nf_lowered *whole, nf_
     size_t count = (size_t)tape->count;
     chaining work = {.tape = tape, .how = how, .store = store, .sketches = NF_LIST(sketch, store)};
     work.weights = nf_arena_take(store, count, sizeof *work.weights);
-    work.visits = nf_arena_take(store, count, sizeof *work.visits);
+    work.visits = nf_arena_zeros(store, count, sizeof *work.visits);
     work.found = nf_arena_take(store, count, sizeof *work.found);
     work.places = nf_arena_take(store, count, sizeof *work.places);
     work.forms = nf_arena_take(store, count, sizeof *work.forms);
     work.keys = nf_arena_take(store, count, sizeof *work.keys);
     if (!work.forms || !work.keys || !work.weights || !work.visits || !work.found || !work.places)
         return false;
-    memset(work.visits, 0, count * sizeof *work.visits);
     weigh(&work);
     *chain = (nf_chain){.constants = tape->constants};
     if (how == NF_CHAIN_WHOLE) {

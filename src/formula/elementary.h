@@ -4,7 +4,7 @@
 #ifndef NF_FORMULA_ELEMENTARY_H
 #define NF_FORMULA_ELEMENTARY_H
 
-#include "base/lanes_casts.h"
+#include "base/lanes.h"
 
 #ifndef __OPENCL_VERSION__
 #include <math.h>

@@ -184,10 +184,9 @@ bool NF_KERNEL(nf_tape_drop_endless)(nf_tape *tape, float far, bool *dropped, nf
 {
     size_t count = (size_t)tape->count;
     nf_step *steps = nf_arena_take(scratch, count, sizeof *steps);
-    bool *is_endless = nf_arena_take(scratch, 2 * count, sizeof *is_endless);
+    bool *is_endless = nf_arena_zeros(scratch, 2 * count, sizeof *is_endless);
     if (!steps || !is_endless)
         return false;
-    memset(is_endless, 0, 2 * count * sizeof *is_endless);
     bool *is_joined = is_endless + count; // Whether it is a part of the result's union.
     if (!mark_endless(tape, far, is_endless, scratch))
         return false;

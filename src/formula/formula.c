@@ -127,11 +127,7 @@ static bool steep_members(const nf_field *field, const nf_box *box, nf_member *m
         return false;
     scratch->top = mark;
     // Restricting a member drops the steps of all the others.
-    nf_box around = *box;
-    for (int axis = 0; axis < 3; axis++) {
-        around.min[axis] -= 16 * nf_box_radius(box);
-        around.max[axis] += 16 * nf_box_radius(box);
-    }
+    nf_box around = nf_box_grown(*box, 3, 16 * nf_box_radius(box));
     for (int i = 0; i < *count; i++) {
         nf_formula_view view = *all;
         view.distance.tape.results[0] = found[i].step;

@@ -5,8 +5,9 @@
 #ifndef NF_FORMULA_PROGRAM_H
 #define NF_FORMULA_PROGRAM_H
 
+#include "base/array.h"
+#include "base/table.h"
 #include "formula/step.h"
-#include "formula/table.h"
 
 #include <nearfield/graph.h>
 #include <string.h>

@@ -16,7 +16,7 @@ target_link_libraries(nearfield_gpu PUBLIC nearfield_core)
 # The kernels, and the headers that they share with the CPU. No two may have the same name.
 file(GLOB kernels CONFIGURE_DEPENDS *.cl)
 set(shared_headers
-    base/lanes.h base/lanes_casts.h base/lanes_opencl.h
+    base/lanes.h base/lanes_opencl.h
     formula/elementary.h formula/step.h formula/step_range.h formula/step_slope.h
     formula/step_value.h
     gpu/cells.h gpu/group.h gpu/level_jobs.h gpu/lines.h gpu/strip.h gpu/tree.h gpu/volume.h

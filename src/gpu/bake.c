@@ -61,11 +61,6 @@ static nf_window_on_card find_window(const baking *bake, size_t index)
                                 nf_min_int(bake->slices, bake->size[2] - slice)}};
 }
 
-static size_t count_samples(nf_window_on_card window)
-{
-    return (size_t)window.size[0] * (size_t)window.size[1] * (size_t)window.size[2];
-}
-
 static nf_window_on_card unconvert(const baking *bake, nf_window_on_card window)
 {
     nf_unconvert_window(&bake->conversion, bake->size, window.first, window.size);
@@ -96,7 +91,7 @@ static cl_event start_window(baking *bake, size_t index)
     nf_window_on_card window = find_window(bake, index);
     nf_texel_map map = map_texels(bake, window);
     bake->source->fill(&bake->task, bake->state, unconvert(bake, window), bake->values);
-    NF_GPU_RUN(&bake->task, bake->encoder, "encode", nf_gpu_stints(count_samples(window)),
+    NF_GPU_RUN(&bake->task, bake->encoder, "encode", nf_gpu_stints(nf_product(window.size)),
                NF_ARG(map), NF_ARG(bake->values), NF_ARG(bake->texels[index % 2]));
     return nf_gpu_submit(&bake->task);
 }
@@ -129,7 +124,7 @@ static bool prepare(baking *bake)
     const nf_bake_job *job = bake->job;
     choose_windows(bake);
     nf_window_on_card largest = unconvert(bake, find_window(bake, 0));
-    size_t samples = count_samples(largest);
+    size_t samples = nf_product(largest.size);
     bake->encoder = nf_gpu_build(task, "#include \"gpu/texels.cl\"\n");
     bake->values = nf_gpu_buffer(task, samples * sizeof(float));
     for (size_t i = 0; i < nf_min_size(2, count_windows(bake)); i++)

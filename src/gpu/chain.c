@@ -94,14 +94,9 @@ static int split_of(const nf_gpu_chain *chain, int axis)
     return chain->dimension == 3 ? 4 : axis < 2 ? 8 : 1;
 }
 
-static size_t cells_of(const nf_cell_level *level)
-{
-    return (size_t)level->count[0] * (size_t)level->count[1] * (size_t)level->count[2];
-}
-
 static nf_cell_level parents_of(const nf_gpu_chain *chain, nf_cell_level level)
 {
-    level.first += (int)cells_of(&level);
+    level.first += (int)nf_product(level.count);
     for (int axis = 0; axis < 3; axis++) {
         level.count[axis] =
             (int)nf_groups((size_t)level.count[axis], (size_t)split_of(chain, axis));
@@ -116,8 +111,8 @@ static void make_room(nf_gpu_task *task, nf_gpu_chain *chain, const int cells[3]
     size_t links = (size_t)chain->distance.count, groups = 0;
     do {
         level = parents_of(chain, level);
-        groups += cells_of(&level);
-    } while (cells_of(&level) > 1);
+        groups += nf_product(level.count);
+    } while (nf_product(level.count) > 1);
     size_t wanted = links > 1 ? groups * NF_GPU_GROUP * (nf_min_size(links, USUAL_LIST) + 1) : 0;
     // A coarse level has few cells, but long lists.
     wanted += links > 1 ? links * nf_min_size(groups * NF_GPU_GROUP, 4096) : 0;
@@ -176,13 +171,13 @@ nf_cell_level nf_gpu_chain_prune(nf_gpu_task *task, const nf_gpu_chain *chain, n
     do {
         levels[top + 1] = parents_of(chain, levels[top]);
         top++;
-    } while (cells_of(&levels[top]) > 1 && cells_of(&levels[top - 1]) > most);
+    } while (nf_product(levels[top].count) > 1 && nf_product(levels[top - 1].count) > most);
     levels[top].first = 0;
 
     NF_GPU_RUN(task, chain->program, "clear_cells", 1, NF_ARG(chain->pool), NF_ARG(chain->cells),
                NF_ARG(links));
     for (int i = top; i > 0; i--)
-        NF_GPU_RUN(task, chain->program, "prune_cells", cells_of(&levels[i]) * NF_GPU_GROUP,
+        NF_GPU_RUN(task, chain->program, "prune_cells", nf_product(levels[i].count) * NF_GPU_GROUP,
                    NF_CHAIN_ARGS(chain), NF_ARG(chain->capacity), NF_ARG(slices), NF_ARG(bounds),
                    NF_ARG(levels[i]), NF_ARG(levels[i - 1]), NF_ARG(chain->band));
     return levels[0];

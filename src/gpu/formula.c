@@ -57,7 +57,7 @@ static void fill(nf_gpu_task *task, void *state, nf_window_on_card window, cl_me
     }
     nf_cell_level level =
         nf_gpu_chain_prune(task, chain, samples, bake->positions, NF_CELL_SAMPLES);
-    size_t cells = (size_t)level.count[0] * (size_t)level.count[1] * (size_t)level.count[2];
+    size_t cells = nf_product(level.count);
     NF_GPU_RUN(task, chain->program, "fill_formula", cells * NF_GPU_GROUP, NF_CHAIN_ARGS(chain),
                NF_ARG(samples), NF_ARG(bake->positions), NF_ARG(level), NF_ARG(chain->band),
                NF_ARG(values), NF_ARG(bake->has_nan));

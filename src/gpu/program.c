@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "gpu/task.h"
 
+#include "base/ascii.h"
 #include <stdio.h>
 
 extern const nf_embedded nf_kernel_files[];
@@ -48,10 +49,9 @@ static void explain_failure(nf_gpu_task *task, cl_program program, cl_int status
     const nf_gpu *gpu = task->gpu;
     size_t length = 0;
     gpu->cl.clGetProgramBuildInfo(program, gpu->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &length);
-    char *log = nf_arena_take(&task->scratch, length + 1, 1);
+    char *log = nf_arena_zeros(&task->scratch, length + 1, 1);
     if (!log)
         return;
-    memset(log, 0, length + 1);
     gpu->cl.clGetProgramBuildInfo(program, gpu->id, CL_PROGRAM_BUILD_LOG, length, log, NULL);
     for (char *at = log; (at = strchr(at, '\n'));)
         *at = ' ';
@@ -62,9 +62,9 @@ static void explain_failure(nf_gpu_task *task, cl_program program, cl_int status
 
 static const char *options_for(const char *text)
 {
-    if (strncmp(text, NF_GPU_EXACT, strlen(NF_GPU_EXACT)) == 0)
+    if (nf_starts_with(text, NF_GPU_EXACT))
         return OPTIONS " -cl-fp32-correctly-rounded-divide-sqrt";
-    if (strncmp(text, NF_GPU_FLUSHING, strlen(NF_GPU_FLUSHING)) == 0)
+    if (nf_starts_with(text, NF_GPU_FLUSHING))
         return OPTIONS " -cl-denorms-are-zero";
     return OPTIONS;
 }

@@ -5,6 +5,7 @@
 #include "language/library.h"
 #include "language/run.h"
 
+#include "base/utf8.h"
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -77,16 +78,11 @@ int nf_place_line(const nf_compiler *c, nf_place place)
     return line;
 }
 
-static bool continues_character(char byte)
-{
-    return (byte & 0xC0) == 0x80;
-}
-
 static int count_characters(const char *start, const char *end)
 {
     int count = 0;
     for (; start < end; start++)
-        count += !continues_character(*start);
+        count += !nf_utf8_continues(*start);
     return count;
 }
 
@@ -97,11 +93,11 @@ static int write_excerpt(nf_error *error, const char *text, const char *spot)
     while (line > text && line[-1] != '\n' && line[-1] != '\r')
         line--;
     const char *start = spot - line > EXCERPT_BEFORE ? spot - EXCERPT_BEFORE : line;
-    while (start < spot && continues_character(*start))
+    while (start < spot && nf_utf8_continues(*start))
         start++;
     int length = (int)strcspn(start, "\r\n");
     if (length > EXCERPT_BYTES)
-        for (length = EXCERPT_BYTES; length && continues_character(start[length]);)
+        for (length = EXCERPT_BYTES; length && nf_utf8_continues(start[length]);)
             length--;
     snprintf(error->excerpt, sizeof error->excerpt, "%.*s\n%*s^", length, start,
              count_characters(start, spot), "");

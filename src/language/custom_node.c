@@ -2,6 +2,7 @@
 
 #include "base/decimal.h"
 
+#include "base/ascii.h"
 #include <string.h>
 
 #define KIND_START ".MaterialExpression"
@@ -27,7 +28,7 @@ struct nf_clipboard {
 /// What follows `start`, or NULL if the text does not begin with it.
 static const char *after(const char *text, const char *start)
 {
-    return text && strncmp(text, start, strlen(start)) == 0 ? text + strlen(start) : NULL;
+    return text && nf_starts_with(text, start) ? text + strlen(start) : NULL;
 }
 
 /// What follows the first `key` in the text, or NULL.

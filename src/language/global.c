@@ -2,6 +2,7 @@
 #include "formula/graph.h"
 #include "language/run.h"
 
+#include "base/ascii.h"
 #include <math.h>
 #include <string.h>
 
@@ -274,7 +275,7 @@ static void suggest_locals(const nf_compiler *c, nf_suggestion *suggestion)
 
 static noreturn void refuse_name(nf_compiler *c, const nf_symbol *name)
 {
-    if (strncmp(name->text, "iChannel", 8) == 0)
+    if (nf_starts_with(name->text, "iChannel"))
         nf_refuse(c, "a formula has no textures; to read a file, use field(\"file\", p)");
     if (name->routines || name->builtin || name->library_routines)
         nf_refuse(c, "'%s' is a function, and no variable has that name; call it with (...)",

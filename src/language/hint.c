@@ -3,6 +3,7 @@
 #include "base/decimal.h"
 #include "language/run.h"
 
+#include "base/ascii.h"
 #include <math.h>
 #include <string.h>
 
@@ -26,11 +27,11 @@ static const char *find(stretch text, const char *word)
 static bool read_limit(stretch *text, float *limit)
 {
     const char *at = text->at + strspn(text->at, BLANKS "([,:=");
-    at += strncmp(at, "..", 2) == 0 || strncmp(at, "to", 2) == 0 ? 2 : 0;
+    at += nf_starts_with(at, "..") || nf_starts_with(at, "to") ? 2 : 0;
     at += strspn(at, BLANKS);
     size_t length = 0;
     while (at[length] && strchr("+-.0123456789eE", at[length]) &&
-           strncmp(at + length, "..", 2) != 0)
+           !nf_starts_with(at + length, ".."))
         length++;
     double number;
     if (at + length > text->end || !nf_read_decimal(at, length, &number) || fabs(number) > 1e38)

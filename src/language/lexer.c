@@ -1,16 +1,13 @@
 // Characters to tokens.
 #include "language/token.h"
 
+#include "base/ascii.h"
+#include "base/utf8.h"
 #include <string.h>
-
-static bool is_digit(char letter)
-{
-    return letter >= '0' && letter <= '9';
-}
 
 static bool is_name_letter(char letter)
 {
-    return ((letter | 32) >= 'a' && (letter | 32) <= 'z') || letter == '_' || is_digit(letter);
+    return nf_is_letter(letter) || letter == '_' || nf_is_digit(letter);
 }
 
 /// The length of a backslash and the line break that it cancels, or 0.
@@ -31,7 +28,7 @@ static size_t wide_space_length(const char *text)
     static const char *const spaces[] = {"\xC2\xA0", "\xEF\xBB\xBF", "\xE3\x80\x80",
                                          "\xE2\x80\xAF"};
     for (size_t i = 0; i < sizeof spaces / sizeof *spaces; i++)
-        if (strncmp(text, spaces[i], strlen(spaces[i])) == 0)
+        if (nf_starts_with(text, spaces[i]))
             return strlen(spaces[i]);
     // U+2000 to U+200F: spaces of fixed width or none, and marks of direction.
     return strncmp(text, "\xE2\x80", 2) == 0 && (text[2] & 0xF0) == 0x80 ? 3 : 0;
@@ -77,7 +74,7 @@ static bool skip_space(nf_compiler *c, nf_lexer *lexer)
 static const char *end_of_number(const char *text)
 {
     bool is_hex = text[0] == '0' && (text[1] | 32) == 'x';
-    while (is_digit(*text))
+    while (nf_is_digit(*text))
         text++;
     // In HLSL, 1.xxx is a swizzle.
     if (text[0] == '.' && text[1] != 'x' && text[1] != 'r')
@@ -102,7 +99,7 @@ static size_t punctuation_length(const char *text)
 static const char *end_of_token(const char *text, int *word)
 {
     const char *end = text;
-    if (is_digit(text[0]) || (text[0] == '.' && is_digit(text[1]))) {
+    if (nf_is_digit(text[0]) || (text[0] == '.' && nf_is_digit(text[1]))) {
         *word = WORD_NUMBER;
         return end_of_number(text);
     }
@@ -122,7 +119,7 @@ static const char *end_of_token(const char *text, int *word)
     if (!text[0])
         return text;
     *word = WORD_STRAY;
-    for (end = text + 1; (*end & 0xC0) == 0x80 && end < text + 4;)
+    for (end = text + 1; nf_utf8_continues(*end) && end < text + 4;)
         end++;
     return end;
 }

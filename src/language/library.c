@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 #include "language/run.h"
 
+#include "base/ascii.h"
 #include <string.h>
 
 static void index_function(nf_compiler *c, nf_place start, const char *notes)
@@ -239,7 +240,7 @@ static void visit_functions(nf_compiler *c, void *data)
         for (int j = 0; j < count; j++)
             inputs[j] = describe_input(c, &routine->formals.items[j]);
         const char *alias = note_text(c, find_note(routine, "@alias "));
-        bool is_shape = count && strncmp(alias ? alias : routine->name->text, "sd_", 3) == 0;
+        bool is_shape = count && nf_starts_with(alias ? alias : routine->name->text, "sd_");
         nf_library_function function = {
             .name = routine->name->text,
             .file = c->files.items[routine->start.file].path,

@@ -2,6 +2,7 @@
 #include "language/preprocessor.h"
 #include "language/run.h"
 
+#include "base/ascii.h"
 #include <string.h>
 
 /// Shadertoy's version of GLSL.
@@ -100,7 +101,7 @@ static const char *included_name(nf_preprocessor *p, const nf_token *line)
 static bool is_engine_header(const char *name)
 {
     for (size_t i = 0; i < sizeof engine_headers / sizeof *engine_headers; i++)
-        if (strncmp(name, engine_headers[i], strlen(engine_headers[i])) == 0)
+        if (nf_starts_with(name, engine_headers[i]))
             return true;
     return false;
 }
@@ -250,7 +251,7 @@ static void obey(nf_preprocessor *p, const nf_token *line)
         nf_refuse(c, "#%.*s", (int)strcspn(text, "\r\n"), text);
     } else if (name->word == WORD_NAME && !nf_symbol_is(name, "version") &&
                !nf_symbol_is(name, "extension") && !nf_symbol_is(name, "line") &&
-               !nf_symbol_is(name, "warning") && strncmp(name->text, "iChannel", 8) != 0) {
+               !nf_symbol_is(name, "warning") && !nf_starts_with(name->text, "iChannel")) {
         nf_suggestion meant = {.typed = name->text};
         for (size_t i = 0; i < sizeof known / sizeof *known; i++)
             nf_suggest(&meant, known[i]);

@@ -15,7 +15,7 @@ void NF_KERNEL(nf_beads_fit)(const nf_beads *beads, int level, size_t count)
         }
         nf_row reach;
         NF_EACH_PART (first) {
-            lanes squared = nf_squared_between(nf_load3(below->centre, first),
+            lanes squared = nf_squared_between(lanes3_load(below->centre, first),
                                                lanes3_splat(centre[0], centre[1], centre[2]));
             lanes_store(reach + first, lanes_sqrt(squared) + lanes_load(below->radius + first));
         }
@@ -34,7 +34,7 @@ static void search(const nf_beads *beads, int level, size_t group, const segment
     const nf_bead_group *spheres = &beads->levels[level][group];
     unsigned bits = 0;
     NF_EACH_PART (first) {
-        lanes3 offset = lanes3_subtract(nf_load3(spheres->centre, first), line->from);
+        lanes3 offset = lanes3_subtract(lanes3_load(spheres->centre, first), line->from);
         lanes share = lanes_positive(lanes3_dot(offset, line->along) * line->inverse);
         lanes3 nearest = lanes3_scale(line->along, lanes_min_size(share, lanes_splat(1)));
         lanes radius = lanes_positive(lanes_load(spheres->radius + first));

@@ -47,11 +47,10 @@ static bool count_parts(checking *check, nf_arena *scratch)
     const nf_surface *surface = check->surface;
     const uint32_t *welded =
         nf_first_equal(surface->vertices, sizeof(nf_vertex), surface->vertex_count, scratch);
-    bool *is_used = nf_arena_take(scratch, surface->vertex_count, sizeof *is_used);
+    bool *is_used = nf_arena_zeros(scratch, surface->vertex_count, sizeof *is_used);
     if (!welded || !is_used)
         return false;
     memcpy(check->work->welded, welded, surface->vertex_count * sizeof *welded);
-    memset(is_used, 0, surface->vertex_count);
     uint32_t *sets = check->sets;
     for (size_t i = 0; i < surface->counts[0]; i++) {
         const uint32_t *corners = surface->corners[i];
@@ -100,7 +99,7 @@ static bool check_parts(const nf_mending *work, checking *check)
     enum { PROPER_PER_FAULT = 100 };
     const nf_surface *surface = check->surface;
     check->is_proper = nf_arena_take(work->arena, surface->counts[1], sizeof(bool));
-    int32_t *credit = nf_arena_take(work->arena, surface->vertex_count, sizeof *credit);
+    int32_t *credit = nf_arena_zeros(work->arena, surface->vertex_count, sizeof *credit);
     check->parts = nf_arena_take(work->arena, surface->counts[0], sizeof *check->parts);
     if (!check->is_proper || !credit || !check->parts)
         return false;
@@ -111,7 +110,6 @@ static bool check_parts(const nf_mending *work, checking *check)
         return false;
     if (atomic_load(&check->has_fault))
         return true;
-    memset(credit, 0, surface->vertex_count * sizeof *credit);
     for (size_t i = 0; i < surface->counts[1]; i++)
         credit[check->parts[i * NF_FANOUT]] += check->is_proper[i] ? 1 : -PROPER_PER_FAULT;
     for (size_t i = 0; i < surface->counts[1]; i++) {

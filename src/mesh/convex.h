@@ -3,7 +3,7 @@
 #define NF_MESH_CONVEX_H
 
 #include "base/list.h"
-#include "mesh/vector.h"
+#include "base/vector.h"
 
 /// A cut adds at most one corner, so keep a polygon below this before cutting it.
 #define NF_MOST_CORNERS 12

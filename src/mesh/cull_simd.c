@@ -12,7 +12,7 @@
 
 NF_INLINE nf_cell read_cells(const nf_cells *cells, int first)
 {
-    return nf_cell_make(nf_load3(cells->low, first), nf_load3(cells->high, first));
+    return nf_cell_make(lanes3_load(cells->low, first), lanes3_load(cells->high, first));
 }
 
 NF_INLINE nf_ceiling make_ceiling(const nf_surface *surface, const nf_cell *cells,

@@ -1,7 +1,7 @@
 // Cut-outs: each card replaced by its pattern's pieces.
 #include "base/error.h"
+#include "base/vector.h"
 #include "mesh/cutout_cards.h"
-#include "mesh/vector.h"
 
 /// A part that loses less of its area than this may still be a solid with small openings.
 #define SHEET_LOSS 0.02

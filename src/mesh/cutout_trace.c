@@ -120,13 +120,12 @@ static bool fill_cells(tracer *self, nf_arena *scratch)
     int height = window->cells[1];
     self->stride = window->cells[0] + 2 * MARGIN;
     size_t bytes = (size_t)self->stride * (size_t)(height + 2 * MARGIN);
-    uint8_t *grid = nf_arena_take(scratch, bytes, 1);
+    uint8_t *grid = nf_arena_zeros(scratch, bytes, 1);
     // Odd, so that it does not keep missing the same part of each tile.
     int step = (int)sqrt((double)window->size[0] * window->size[1] / MOST_TEXELS_READ) | 1;
     columns chosen;
     if (!grid || !choose_columns(self, step, &chosen, scratch))
         return false;
-    memset(grid, 0, bytes);
     self->cells = grid + MARGIN * self->stride + MARGIN;
     for (int y = 0; y < height; y++)
         fill_row(self, &chosen, step, y);

@@ -1,7 +1,7 @@
 // Choosing the window of its texture that each card is cut from. Each distinct window is traced
 // once, and each distinct triangle in it is cut once.
 #include "base/error.h"
-#include "base/geometry.h"
+#include "base/vector.h"
 #include "mesh/cutout_cards.h"
 #include "mesh/cutout_table.h"
 
@@ -108,7 +108,7 @@ static footprint measure_card(const nf_deck *deck, const nf_card *card, const ma
         nf_point step = {{0}};
         for (int k = 0; k < 3 && map->area != 0; k++)
             step.at[k] = slope(map, a.at[k], b.at[k], c.at[k], axis);
-        print.texel[axis] = nf_point_distance(step, (nf_point){{0}});
+        print.texel[axis] = nf_length(step);
     }
     return print;
 }
@@ -308,7 +308,7 @@ bool nf_deck_trace(nf_deck *deck, nf_arena *scratch)
     size_t materials = deck->paint->material_count;
     planner self = {.deck = deck,
                     .islands = nf_arena_take(scratch, deck->count, sizeof(footprint)),
-                    .traced = nf_arena_take(scratch, materials, sizeof(double)),
+                    .traced = nf_arena_zeros(scratch, materials, sizeof(double)),
                     .windows = NF_KEY_TABLE(nf_window, deck->store),
                     .shapes = NF_KEY_TABLE(pattern_key, deck->store),
                     .outlines = NF_LIST(nf_alpha_outline, deck->store),
@@ -316,7 +316,6 @@ bool nf_deck_trace(nf_deck *deck, nf_arena *scratch)
                     .scratch = scratch};
     if (!self.islands || !self.traced)
         return false;
-    memset(self.traced, 0, materials * sizeof *self.traced);
     measure_islands(&self);
     deck->patterns = NF_LIST(nf_pattern, deck->store);
     NF_PUSH(&deck->patterns, &(nf_pattern){.kept = 0});

@@ -55,9 +55,9 @@ static void fit_packet(const nf_surface *surface, size_t packet, const point_gro
 {
     nf_extent_group *extents = &surface->extents[0][packet];
     NF_EACH_PART (first) {
-        lanes3 a = nf_load3(corners[0].at, first);
-        lanes3 b = nf_load3(corners[1].at, first);
-        lanes3 c = nf_load3(corners[2].at, first);
+        lanes3 a = lanes3_load(corners[0].at, first);
+        lanes3 b = lanes3_load(corners[1].at, first);
+        lanes3 c = lanes3_load(corners[2].at, first);
         nf_triangle triangle = nf_triangle_make(a, b, c);
         nf_write_rows(surface->triangles[packet].rows, first, &triangle, sizeof triangle);
 
@@ -92,7 +92,7 @@ static void measure_spread(hull run, nf_row spread[6], size_t lane)
     lanes3 sum = {0}, by_x = {0}, by_y = {0}, by_z = {0};
     for (size_t i = 0; i < run.count; i++) {
         NF_EACH_PART (first) {
-            lanes3 at = lanes3_subtract(nf_load3(run.groups[i].at, first), reference);
+            lanes3 at = lanes3_subtract(lanes3_load(run.groups[i].at, first), reference);
             sum = lanes3_add(sum, at);
             by_x = lanes3_add(by_x, lanes3_scale(at, at.x));
             by_y = lanes3_add(by_y, lanes3_scale(at, at.y));
@@ -155,7 +155,7 @@ static void enclose(hull run, nf_box_group *boxes, size_t lane)
     lanes3 high = lanes3_splat(-INFINITY, -INFINITY, -INFINITY);
     for (size_t i = 0; i < run.count; i++) {
         NF_EACH_PART (first) {
-            lanes3 at = nf_frame_enter(&frame, nf_load3(run.groups[i].at, first));
+            lanes3 at = nf_frame_enter(&frame, lanes3_load(run.groups[i].at, first));
             low = lanes3_min(low, at);
             high = lanes3_max(high, at);
         }
@@ -183,7 +183,7 @@ static void fit_boxes(const nf_surface *surface, int level, size_t group, hull a
     for (size_t lane = 0; lane < used; lane++)
         measure_spread(item_hull(all, per_item, lane), spread, lane);
     NF_EACH_PART (first) {
-        lanes3 x = nf_load3(spread, first), rest = nf_load3(spread + 3, first);
+        lanes3 x = lanes3_load(spread, first), rest = lanes3_load(spread + 3, first);
         matrix full = {x, lanes3_make(x.y, rest.x, rest.y), lanes3_make(x.z, rest.y, rest.z)};
         nf_oriented_box box = {.frame = principal_frame(full)};
         nf_write_rows(boxes->rows, first, &box, sizeof box);

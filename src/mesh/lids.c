@@ -125,12 +125,11 @@ static size_t first_link(const nf_link *rim, size_t count, uint32_t vertex)
 static bool span_rim(const lidding *state, nf_link *rim, size_t count, size_t *loops,
                      nf_arena *scratch)
 {
-    station *stations = nf_arena_take(scratch, count, sizeof *stations);
+    station *stations = nf_arena_zeros(scratch, count, sizeof *stations);
     uint32_t *path = nf_arena_take(scratch, count, sizeof *path);
     if (!stations || !path)
         return false;
     qsort(rim, count, sizeof *rim, by_ends);
-    memset(stations, 0, count * sizeof *stations);
     size_t length = 0;
     for (size_t start = 0; start < count; start++) {
         size_t at = first_link(rim, count, rim[start].from);

@@ -41,11 +41,7 @@ static void make_view(mesh *made, const nf_mesh_options *options)
         view->thickness = options->thickness > 0 ? options->thickness : -1;
     const nf_surface *sheets = &made->repaired.sheets;
     if (sheets->counts[0] > 0 && view->thickness > 0) {
-        nf_box grown = sheets->bounds;
-        for (int axis = 0; axis < 3; axis++) {
-            grown.min[axis] -= view->thickness / 2;
-            grown.max[axis] += view->thickness / 2;
-        }
+        nf_box grown = nf_box_grown(sheets->bounds, 3, view->thickness / 2);
         nf_box_merge(&view->field.bounds, &grown);
     }
     nf_bake_options defaults = nf_bake_defaults();

@@ -57,7 +57,7 @@ static void find_in_tree(const nf_surface *surface, nf_leaf *leaf)
 static void find_among_triangles(const nf_surface *surface, nf_candidates triangles, nf_leaf *leaf)
 {
     for (int first = 0; first < leaf->count; first += LANE_COUNT) {
-        lanes3 points = nf_leaf_points(leaf, first);
+        lanes3 points = lanes3_load(leaf->at, first);
         lanes least = lanes_splat(INFINITY);
         int_lanes nearest = {0};
         for (size_t i = 0; i < triangles.count; i++) {
@@ -88,7 +88,7 @@ typedef struct pairing {
 static void bound_packets(const pairing *work, uint32_t *nearest)
 {
     for (int first = 0; first < work->leaf->count; first += LANE_COUNT) {
-        lanes3 points = nf_leaf_points(work->leaf, first);
+        lanes3 points = lanes3_load(work->leaf->at, first);
         lanes least = lanes_splat(INFINITY);
         int_lanes found = {0};
         for (size_t i = 0; i < work->packets.count; i++) {

@@ -94,13 +94,11 @@ bool nf_nest_parts(nf_mending *work, const nf_hull *hull)
 {
     size_t count = work->parts.count;
     nesting state = {.work = work, .hull = hull, .touched = NF_LIST(uint32_t, work->arena)};
-    state.windings = nf_arena_take(work->arena, count, sizeof(int));
-    state.has_things = nf_arena_take(work->arena, count, sizeof(bool));
+    state.windings = nf_arena_zeros(work->arena, count, sizeof(int));
+    state.has_things = nf_arena_zeros(work->arena, count, sizeof(bool));
     state.is_cavity = nf_arena_take(work->arena, count, sizeof(bool));
     if (!state.windings || !state.has_things || !state.is_cavity)
         return false;
-    memset(state.windings, 0, count * sizeof(int));
-    memset(state.has_things, 0, count * sizeof(bool));
     if (!place_all(&state))
         return false;
     for (size_t i = 0; i < count; i++) {

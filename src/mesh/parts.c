@@ -89,10 +89,9 @@ static void join_patches(const nf_mending *work, side_sets sides)
 static bool orient_patches(const nf_mending *work, side_sets sides, uint32_t *parts)
 {
     nf_face *faces = nf_faces(work);
-    double *votes = nf_arena_take(work->edges.arena, work->faces.count, sizeof *votes);
+    double *votes = nf_arena_zeros(work->edges.arena, work->faces.count, sizeof *votes);
     if (!votes)
         return false;
-    memset(votes, 0, work->faces.count * sizeof *votes);
     for (uint32_t i = 0; i < work->faces.count; i++) {
         uint32_t side = nf_sets_find(sides, 2 * i);
         nf_corners corners = nf_face_corners(work, &faces[i]);

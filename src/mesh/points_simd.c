@@ -20,7 +20,7 @@ static void write_gradients(const walk *work, nf_leaf *leaf, size_t start)
         for (int lane = used; lane < LANE_COUNT; lane++)
             leaf->triangles[first + lane] = leaf->triangles[first];
         nf_triangle triangles = nf_gather_triangles(work->surface, leaf->triangles + first);
-        lanes3 away = nf_triangle_away(&triangles, nf_leaf_points(leaf, first));
+        lanes3 away = nf_triangle_away(&triangles, lanes3_load(leaf->at, first));
         for (int lane = 0; lane < used; lane++) {
             float *gradient = work->batch.gradients + 3 * (start + (size_t)(first + lane));
             gradient[0] = away.x[lane];

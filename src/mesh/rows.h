@@ -90,18 +90,6 @@ NF_INLINE void nf_write_rows(nf_row *rows, int first, const void *members, size_
         lanes_store(&rows[row][first], ((const lanes *)members)[row]);
 }
 
-NF_INLINE lanes3 nf_load3(const nf_row rows[3], int first)
-{
-    return lanes3_make(lanes_load(&rows[0][first]), lanes_load(&rows[1][first]),
-                       lanes_load(&rows[2][first]));
-}
-
-NF_INLINE lanes3 nf_leaf_points(const nf_leaf *leaf, int first)
-{
-    return lanes3_make(lanes_load(leaf->at[0] + first), lanes_load(leaf->at[1] + first),
-                       lanes_load(leaf->at[2] + first));
-}
-
 NF_INLINE float nf_row_least(const nf_row row)
 {
     lanes least = lanes_load(row);

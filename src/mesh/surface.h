@@ -10,7 +10,7 @@
 #include "base/cluster.h"
 #include "base/isa.h"
 #include "base/list.h"
-#include "mesh/vector.h"
+#include "base/vector.h"
 
 #include <nearfield/mesh.h>
 

@@ -247,11 +247,10 @@ static bool begin_round(arranging *work)
 {
     const nf_merging *merge = work->merge;
     work->target = nf_arena_take(merge->scratch, merge->vertices.count, sizeof *work->target);
-    work->again = nf_arena_take(merge->scratch, merge->chords.count, sizeof *work->again);
+    work->again = nf_arena_zeros(merge->scratch, merge->chords.count, sizeof *work->again);
     if (!work->target || !work->again)
         return false;
     memset(work->target, 0xFF, merge->vertices.count * sizeof *work->target);
-    memset(work->again, 0, merge->chords.count * sizeof *work->again);
     work->insertions.count = 0;
     work->changed = false;
     return index_chords(work);

@@ -112,12 +112,6 @@ static bool judge(classifying *work, uint32_t index, verdict *result)
     return nf_merge_spend(merge, effort);
 }
 
-static void *take_zeros(nf_arena *arena, size_t count, size_t size)
-{
-    void *memory = nf_arena_take(arena, count, size);
-    return memory ? memset(memory, 0, count * size) : NULL;
-}
-
 static void keep_boundary(nf_list *list, const verdict *verdicts)
 {
     nf_chord *chords = list->items;
@@ -138,11 +132,11 @@ bool nf_merge_classify(nf_merging *merge)
     nf_arena *scratch = merge->scratch;
     size_t parts = merge->part_count, count = merge->chords.count;
     classifying work = {.merge = merge,
-                        .winding = take_zeros(scratch, parts, sizeof(int)),
-                        .is_touched = take_zeros(scratch, parts, sizeof(bool)),
+                        .winding = nf_arena_zeros(scratch, parts, sizeof(int)),
+                        .is_touched = nf_arena_zeros(scratch, parts, sizeof(bool)),
                         .touched = nf_arena_take(scratch, parts, sizeof(uint32_t)),
                         .covering = nf_arena_take(scratch, parts, sizeof(uint32_t))};
-    uint32_t *leaving = take_zeros(scratch, merge->vertices.count, sizeof *leaving);
+    uint32_t *leaving = nf_arena_zeros(scratch, merge->vertices.count, sizeof *leaving);
     verdict *verdicts = nf_arena_take(scratch, count, sizeof *verdicts);
     if (!work.winding || !work.is_touched || !work.touched || !work.covering || !leaving ||
         !verdicts)

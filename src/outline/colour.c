@@ -95,10 +95,9 @@ bool nf_colour_contour(nf_edge *edges, const bool *corners, size_t count, nf_are
         return true;
     }
     nf_arena_mark mark = scratch->top;
-    side *sides = nf_arena_take(scratch, side_count, sizeof *sides);
+    side *sides = nf_arena_zeros(scratch, side_count, sizeof *sides);
     if (!sides)
         return false;
-    memset(sides, 0, side_count * sizeof *sides);
     // Edges before the first corner belong to the last side.
     for (size_t i = 0, seen = 0; i < count; i++) {
         seen += corners[i];

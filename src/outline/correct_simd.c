@@ -49,8 +49,8 @@ NF_INLINE unsigned place_probes(const nf_canvas *canvas, cell *square, int strip
 {
     // Eight lines run along x, and eight along y.
     int_lanes line = int_lanes_count() + strip * LANE_COUNT;
-    lanes offset = __builtin_convertvector(line & 7, lanes) / 7;
-    lanes upright = __builtin_convertvector(line >> 3, lanes), level = 1 - upright;
+    lanes offset = lanes_from_ints(line & 7) / 7;
+    lanes upright = lanes_from_ints(line >> 3), level = 1 - upright;
     lanes2 from = {offset * upright, offset * level}, to = {from.x + level, from.y + upright};
     lanes start[4], end[4];
     for (int c = 0; c < 4; c++) {
@@ -235,11 +235,10 @@ bool NF_KERNEL(nf_canvas_correct)(const nf_canvas *canvas, nf_arena *scratch)
 {
     size_t texels = canvas->stride * (size_t)canvas->size[1];
     correcting work = {.canvas = canvas,
-                       .is_chosen = nf_arena_take(scratch, texels, sizeof *work.is_chosen),
+                       .is_chosen = nf_arena_zeros(scratch, texels, sizeof *work.is_chosen),
                        .chosen = nf_arena_take(scratch, texels, sizeof *work.chosen)};
     if (!work.is_chosen || !work.chosen)
         return false;
-    memset(work.is_chosen, 0, texels);
     first_pass(&work);
     // A pass chooses first and flattens afterwards, so that the order of cells does not matter.
     size_t first = 0;

@@ -5,8 +5,6 @@
 #include "base/geometry.h"
 #include "base/list.h"
 
-#define NF_HALF_TURN 3.14159265358979323846
-
 typedef struct nf_xy {
     double x, y;
 } nf_xy;

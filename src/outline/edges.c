@@ -157,7 +157,7 @@ bool nf_outline_set_edges(nf_outline *outline, const nf_contours *boundary, doub
     cutting work = {NF_LIST(nf_edge, keep), NF_LIST(bool, scratch), false};
     if (!nf_list_reserve(&work.edges, 2 * count) || !nf_list_reserve(&work.corners, 2 * count))
         return false;
-    double straight_on = cos(corner_degrees * NF_HALF_TURN / 180) - 1e-9;
+    double straight_on = cos(corner_degrees * NF_PI / 180) - 1e-9;
     for (size_t i = 0; i < boundary->ends.count; i++) {
         size_t first = nf_contours_start(boundary, i), first_edge = work.edges.count;
         add_contour(&work, curves + first, nf_contours_start(boundary, i + 1) - first, straight_on,

@@ -239,11 +239,10 @@ static bool make_canvas(nf_canvas *canvas, const nf_layout *layout, patch area, 
     canvas->stride = nf_groups((size_t)area.size[0], LANE_COUNT) * LANE_COUNT;
     size_t plane = canvas->stride * nf_groups((size_t)area.size[1], TILE) * TILE + LANE_COUNT;
     size_t planes = coloured ? 4 : 1;
-    canvas->distance = nf_arena_take(scratch, planes * plane, sizeof(float));
+    canvas->distance = nf_arena_zeros(scratch, planes * plane, sizeof(float));
     canvas->found = nf_arena_take(scratch, outline->chords.count, sizeof *canvas->found);
     if (!canvas->distance || !canvas->found)
         return false;
-    memset(canvas->distance, 0, planes * plane * sizeof(float));
     for (size_t c = 1; c < planes; c++)
         canvas->channel[c - 1] = canvas->distance + c * plane;
     return true;

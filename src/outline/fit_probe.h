@@ -28,8 +28,8 @@ typedef struct nf_fit_truth {
 NF_INLINE lanes2 nf_fit_grid(int strip)
 {
     int_lanes index = int_lanes_count() + strip * LANE_COUNT;
-    return (lanes2){__builtin_convertvector(index & 3, lanes) / 4 + 0.125f,
-                    __builtin_convertvector(index >> 2, lanes) / 4 + 0.125f};
+    return (lanes2){lanes_from_ints(index & 3) / 4 + 0.125f,
+                    lanes_from_ints(index >> 2) / 4 + 0.125f};
 }
 
 /// From the middle of a square to its fine probes.

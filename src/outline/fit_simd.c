@@ -215,8 +215,8 @@ static bool begin(fitting *work, const nf_canvas *canvas, float level, nf_arena 
                         .stride = canvas->stride,
                         .level = level,
                         .texels = nf_arena_take(scratch, count, sizeof(quad)),
-                        .cells = nf_arena_take(scratch, count, sizeof(nf_fit_cell)),
-                        .flags = nf_arena_take(scratch, count + 2 * margin, 1),
+                        .cells = nf_arena_zeros(scratch, count, sizeof(nf_fit_cell)),
+                        .flags = nf_arena_zeros(scratch, count + 2 * margin, 1),
                         .depths = NF_LIST(nf_fit_depths, scratch),
                         .guards = NF_LIST(nf_fit_rule, scratch),
                         .scratch = scratch};
@@ -224,8 +224,7 @@ static bool begin(fitting *work, const nf_canvas *canvas, float level, nf_arena 
     work->pending = nf_arena_take(scratch, count + 1, sizeof *work->pending);
     if (!fit->texels || !fit->cells || !fit->flags || !work->settled || !work->pending)
         return false;
-    memset(fit->cells, 0, count * sizeof *fit->cells);
-    fit->flags = (uint8_t *)memset(fit->flags, 0, count + 2 * margin) + margin;
+    fit->flags += margin;
     return NF_KERNEL(nf_fit_add_points)(fit) &&
            nf_list_reserve(&fit->depths, nf_min_size(fit->point_count * 5 / 8, USUAL_CELLS)) &&
            nf_list_reserve(&fit->guards, fit->point_count);

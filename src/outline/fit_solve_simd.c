@@ -41,7 +41,7 @@ static void add_points_of(nf_fitting *work, const nf_edge *edge)
     int count = 1 + (int)steps;
     float stride = 1 / (float)count, weight = steps * stride;
     for (int first = 0; first < count; first += LANE_COUNT) {
-        lanes t = (__builtin_convertvector(int_lanes_count() + first, lanes) + 0.5f) * stride;
+        lanes t = (lanes_count(first) + 0.5f) * stride;
         lanes at[2], whole[2];
         unsigned inside = lanes_first_bits((size_t)(count - first));
         for (int axis = 0; axis < 2; axis++) {

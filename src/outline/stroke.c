@@ -121,7 +121,7 @@ static void cap(nf_pen *pen, nf_xy centre, nf_xy direction)
     nf_xy back = nf_xy_scale(direction, -1);
     draw_pivots(pen);
     if (pen->stroke->cap == NF_CAP_ROUND) {
-        turn(pen, centre, direction, NF_HALF_TURN);
+        turn(pen, centre, direction, NF_PI);
         return;
     }
     if (pen->stroke->cap == NF_CAP_SQUARE) {

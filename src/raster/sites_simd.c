@@ -111,8 +111,7 @@ static void search_tile(search *state, size_t tile)
                           lanes_first_bits(end - i);
         if (!nearer)
             continue;
-        lane_mask used = lanes_less(__builtin_convertvector(int_lanes_count(), lanes),
-                                    lanes_splat((float)(end - i)));
+        lane_mask used = lanes_less(lanes_count(0), lanes_splat((float)(end - i)));
         state->squared = lanes_least(lanes_select(used, away.squared, lanes_splat(INFINITY)));
         int lane = __builtin_ctz(
             nearer & ~lanes_bits(lanes_less(lanes_splat(state->squared), away.squared)));

@@ -19,11 +19,6 @@ enum {
     PREFETCH_ROWS = 12,
 };
 
-NF_INLINE lanes lane_numbers(void)
-{
-    return __builtin_convertvector(int_lanes_count(), lanes);
-}
-
 /// Each lane takes the value `step` lanes above it, or that of the lane at the end.
 NF_INLINE lanes shift(lanes a, int step)
 {
@@ -52,7 +47,7 @@ NF_INLINE void sweep(const float *signs, int width, bool tile, int direction, fl
     for (int lap = 0; lap <= tile; lap++, latest -= (float)width) {
         for (int i = 0; i < vectors; i++) {
             int x = LANE_COUNT * (direction > 0 ? i : vectors - 1 - i);
-            lanes place = (lane_numbers() + (float)x) * (float)direction;
+            lanes place = (lanes_count(0) + (float)x) * (float)direction;
             lanes product = lanes_load(signs + x) * lanes_load(signs + x - direction);
             lane_mask changes = lanes_less(product, lanes_splat(0));
             lanes found = latest;

@@ -28,15 +28,15 @@ typedef struct painter {
 NF_INLINE void aim_rays(painter *work, int first, int_lanes places, lanes3 offset)
 {
     const nf_picture_info *picture = &work->view->picture;
-    lanes x = __builtin_convertvector(places & (NF_PICTURE_BLOCK - 1), lanes) +
+    lanes x = lanes_from_ints(places & (NF_PICTURE_BLOCK - 1)) +
               (offset.x + (float)work->block->first[0]);
-    lanes y = __builtin_convertvector(places / NF_PICTURE_BLOCK, lanes) +
-              (offset.y + (float)work->block->first[1]);
-    columns_store(work->rays.direction, first,
-                  nf_ray_direction(
-                      lanes3_of_floats(work->look.forward), lanes3_of_floats(work->look.right),
-                      lanes3_of_floats(work->look.upward), x * (2.0f / (float)picture->width) - 1,
-                      1 - y * (2.0f / (float)picture->height)));
+    lanes y =
+        lanes_from_ints(places / NF_PICTURE_BLOCK) + (offset.y + (float)work->block->first[1]);
+    lanes3_store(work->rays.direction, first,
+                 nf_ray_direction(
+                     lanes3_of_floats(work->look.forward), lanes3_of_floats(work->look.right),
+                     lanes3_of_floats(work->look.upward), x * (2.0f / (float)picture->width) - 1,
+                     1 - y * (2.0f / (float)picture->height)));
 }
 
 /// Makes `count` rays up to whole rows, and has each start as a miss.
@@ -45,11 +45,11 @@ static void ready_rays(painter *work, int count)
     nf_rays *rays = &work->rays;
     rays->count = (int)nf_groups((size_t)count, NF_RAY_ROW) * NF_RAY_ROW;
     for (int i = count; i < rays->count; i += LANE_COUNT)
-        columns_store(rays->direction, i, columns_load(rays->direction, count - LANE_COUNT));
+        lanes3_store(rays->direction, i, lanes3_load(rays->direction, count - LANE_COUNT));
     for (int i = 0; i < rays->count; i += LANE_COUNT) {
         lanes_store(rays->depth + i, lanes_splat(NF_MISSED));
-        columns_store(rays->normal, i, lanes3_of_floats(work->look.up));
-        columns_store(rays->color, i, fill_of(&work->look));
+        lanes3_store(rays->normal, i, lanes3_of_floats(work->look.up));
+        lanes3_store(rays->color, i, fill_of(&work->look));
         lanes_store(rays->sunlit + i, lanes_splat(1));
         lanes_store(rays->openness + i, lanes_splat(1));
         lanes_store(rays->steps + i, lanes_splat(0));
@@ -59,17 +59,17 @@ static void ready_rays(painter *work, int count)
 NF_INLINE light_lanes shade(painter *work, int first)
 {
     nf_rays *rays = &work->rays;
-    nf_seen seen = {lanes_load(rays->depth + first), columns_load(rays->normal, first),
-                    columns_load(rays->color, first), lanes_load(rays->sunlit + first),
+    nf_seen seen = {lanes_load(rays->depth + first), lanes3_load(rays->normal, first),
+                    lanes3_load(rays->color, first), lanes_load(rays->sunlit + first),
                     lanes_load(rays->openness + first)};
-    return shade_seen(&work->look, seen, columns_load(rays->direction, first));
+    return shade_seen(&work->look, seen, lanes3_load(rays->direction, first));
 }
 
 static int_lanes show(painter *work, int first)
 {
     nf_rays *rays = &work->rays;
     return show_findings(&work->look, lanes_load(rays->depth + first),
-                         columns_load(rays->normal, first), lanes_load(rays->steps + first));
+                         lanes3_load(rays->normal, first), lanes_load(rays->steps + first));
 }
 
 static void store_pixels(painter *work, int first, int_lanes values)
@@ -126,7 +126,7 @@ static void add_samples(painter *work, int samples, int start, int count)
     float parts[4][NF_TILE_RAYS];
     for (int i = 0; i < count; i += LANE_COUNT) {
         light_lanes light = shade(work, i);
-        columns_store(parts, i, light.color);
+        lanes3_store(parts, i, light.color);
         lanes_store(parts[3] + i, light.alpha);
     }
     for (int pixel = start / samples, i = 0; i < count; pixel++) {
@@ -160,7 +160,7 @@ static bool draw_list(painter *work, int samples)
     }
     lanes share = lanes_splat(1 / (float)samples);
     for (int i = 0; i < list->count; i += LANE_COUNT) {
-        light_lanes sum = {columns_load(list->sums, i), lanes_load(list->sums[3] + i)};
+        light_lanes sum = {lanes3_load(list->sums, i), lanes_load(list->sums[3] + i)};
         store_pixels(work, i, light_to_pixels(light_scale(sum, share)));
     }
     return true;

@@ -7,8 +7,8 @@ static void place_rays(marching_tile *work)
     const flock *live = &work->live;
     const lanes3 eye = work->eye;
     for (int i = 0, count = live->count; i < count; i += LANE_COUNT)
-        columns_store(work->reader.at, i,
-                      lanes3_along(eye, vector_of(live, VECTOR, i), column(live, TRAVEL, i)));
+        lanes3_store(work->reader.at, i,
+                     lanes3_along(eye, vector_of(live, VECTOR, i), column(live, TRAVEL, i)));
 }
 
 /// Lists a ray along the middle of a bundle, unless the bundle misses the box.
@@ -22,7 +22,7 @@ static void start_bundle(marching_tile *work, int bundle)
     }
     lanes squared = lanes_splat(0), enter = lanes_splat(INFINITY), leave = -enter;
     for (int i = first; i < first + BUNDLE; i += LANE_COUNT) {
-        lanes3 direction = columns_load(work->rays->direction, i);
+        lanes3 direction = lanes3_load(work->rays->direction, i);
         lanes3 off = lanes3_subtract(direction, lanes3_splat(middle[0], middle[1], middle[2]));
         squared = lanes_max(squared, lanes3_dot(off, off));
         nf_stretch stretch = nf_ray_stretch(work->reader.marching, work->eye, direction);
@@ -71,7 +71,7 @@ static void start_rays(marching_tile *work)
 {
     int end = 0;
     for (int i = 0; i < work->rays->count; i += LANE_COUNT) {
-        lanes3 direction = columns_load(work->rays->direction, i);
+        lanes3 direction = lanes3_load(work->rays->direction, i);
         lanes enter = lanes_load(work->enters + i), leave = lanes_load(work->leaves + i);
         lanes depth = lanes_max(enter, lanes_splat(work->cleared[i / BUNDLE]));
         const lanes values[7] = {direction.x, direction.y,    direction.z, depth,

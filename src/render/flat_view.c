@@ -100,19 +100,10 @@ static bool measure_clearance(const nf_field *field, const nf_box *box, const nf
     return true;
 }
 
-static nf_box widen(nf_box box, double margin)
-{
-    for (int axis = 0; axis < 2; axis++) {
-        box.min[axis] -= margin;
-        box.max[axis] += margin;
-    }
-    return box;
-}
-
 nf_box nf_natural_box(const nf_field *field)
 {
     double share = nf_field_is_formula(field) ? MARGIN_SHARE : 0;
-    return widen(field->bounds, share * nf_box_longest_side(&field->bounds));
+    return nf_box_grown(field->bounds, 2, share * nf_box_longest_side(&field->bounds));
 }
 
 bool nf_plan_flat(const nf_field *field, const nf_render_options *options, nf_view *view,
@@ -137,7 +128,7 @@ bool nf_plan_flat(const nf_field *field, const nf_render_options *options, nf_vi
         return false;
     clearance = nf_clamp(clearance, 0, nf_min(nf_box_side(&box, 0), nf_box_side(&box, 1)) / 2);
     if (clearance < reach * nf_view_pixel(view)) {
-        nf_box shape = widen(box, -clearance);
+        nf_box shape = nf_box_grown(box, 2, -clearance);
         frame(view, &shape, reach + 1);
     }
     return true;

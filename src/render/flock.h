@@ -108,7 +108,7 @@ NF_INLINE void list_bundle(flock *live, int bundle, const float vector[3], float
 /// Adds the picked spots to the list, with `extra` in TRAVEL, LEAVE and ENTER.
 NF_INLINE void list_spots(marching_tile *work, int first, lanes3 extra, unsigned bits)
 {
-    lanes3 spot = columns_load(work->spots, first);
+    lanes3 spot = lanes3_load(work->spots, first);
     const lanes values[7] = {spot.x, spot.y, spot.z, extra.x, extra.y, places_from(first), extra.z};
     work->live.count = keep(&work->live, work->live.count, values, bits);
 }

@@ -5,11 +5,6 @@
 /// How far a particle's move is felt, as a share of the grid's longer side.
 #define SOFTNESS 0.08f
 
-NF_INLINE lanes lanes_from(int first)
-{
-    return __builtin_convertvector(int_lanes_count() + first, lanes);
-}
-
 void NF_KERNEL(nf_find_flow)(const nf_matching *matching, const nf_blend *blend, int row,
                              nf_flow *flow)
 {
@@ -17,7 +12,7 @@ void NF_KERNEL(nf_find_flow)(const nf_matching *matching, const nf_blend *blend,
     float unit = 1 / (SOFTNESS * (float)nf_max_int(size[0], size[1]));
     float place_y = (float)(row * size[1]) / (NF_FLOW_SIDE - 1);
     for (int column = 0; column < NF_FLOW_SIDE; column += LANE_COUNT) {
-        lanes place_x = lanes_from(column) * ((float)size[0] / (NF_FLOW_SIDE - 1));
+        lanes place_x = lanes_count(column) * ((float)size[0] / (NF_FLOW_SIDE - 1));
         lanes weights = lanes_splat(1e-30f), along_x = lanes_splat(0), along_y = along_x;
         for (int i = 0; matching->moves && i < NF_PARTICLES; i++) {
             const float *from = matching->from[i], *to = matching->to[i];
@@ -50,9 +45,8 @@ NF_INLINE lanes read_between(const float *values, int_lanes index, lanes share)
 NF_INLINE int_lanes locate(lanes at, int count, lanes *share)
 {
     lanes within = lanes_min(lanes_positive(at), lanes_splat((float)count - 1));
-    int_lanes low =
-        __builtin_convertvector(lanes_min(within, lanes_splat((float)count - 2)), int_lanes);
-    *share = within - __builtin_convertvector(low, lanes);
+    int_lanes low = lanes_to_ints(lanes_min(within, lanes_splat((float)count - 2)));
+    *share = within - lanes_from_ints(low);
     return low;
 }
 
@@ -83,7 +77,7 @@ void NF_KERNEL(nf_blend_row)(const nf_blend *blend, const nf_flow *flow, int row
     int width = blend->size[0];
     float gone = blend->share, left = 1 - gone;
     for (int first = 0; first < width; first += LANE_COUNT) {
-        lanes x = lanes_from(first), y = lanes_splat((float)row), across;
+        lanes x = lanes_count(first), y = lanes_splat((float)row), across;
         int_lanes place = locate(x * ((NF_FLOW_SIDE - 1) / (float)width), NF_FLOW_SIDE, &across);
         lanes move_x = read_between(moves[0], place, across);
         lanes move_y = read_between(moves[1], place, across);

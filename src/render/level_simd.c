@@ -1,7 +1,7 @@
 // What a picture's rays find in a world.
 #include "render/level.h"
 
-#include "mesh/vector.h"
+#include "base/vector.h"
 #include "render/ray_lanes.h"
 #include "world/clipmaps_lanes.h"
 
@@ -13,10 +13,10 @@ enum { PATCHES = NF_TILE_PIXELS / NF_RAY_ROW, GLOBAL_STEPS = 512 };
 /// The part of each ray that is within the view's bounds.
 NF_INLINE nf_stretch shown_stretch(const nf_view *view, lanes3 direction)
 {
-    nf_point eye = nf_point_of(view->shot.camera.eye);
+    nf_point eye = NF_POINT(view->shot.camera.eye);
     nf_stretch stretch = nf_stretch_in_box(lanes3_splat(0, 0, 0), direction,
-                                           lanes3_from(nf_point_of(view->bounds.min), eye),
-                                           lanes3_from(nf_point_of(view->bounds.max), eye));
+                                           lanes3_from(NF_POINT(view->bounds.min), eye),
+                                           lanes3_from(NF_POINT(view->bounds.max), eye));
     stretch.leave = lanes_min(stretch.leave, lanes_splat((float)view->shot.depth_limit));
     return stretch;
 }
@@ -27,7 +27,7 @@ static void paint(const nf_world *world, const nf_ray_packet *packet, nf_rays *r
     for (int lane = 0; lane < LANE_COUNT; lane++)
         if (packet->instance[lane] >= 0)
             volumes[lane] = world->slots[packet->instance[lane]].record.volume;
-    columns_store(rays->color, first, volume_color(volumes));
+    lanes3_store(rays->color, first, volume_color(volumes));
 }
 
 /// Casts a packet of rays, and makes what they meet, or else the floor, pixels of the tile.
@@ -35,8 +35,8 @@ static void cast(const nf_world *world, const nf_view *view, nf_rays *rays, int 
                  nf_shadow_tile *tile, int pixel)
 {
     const nf_shot *shot = &view->shot;
-    nf_point eye = nf_point_of(shot->camera.eye), up = nf_point_of(shot->up);
-    lanes3 direction = columns_load(rays->direction, first), from = lanes3_from(eye, tile->origin);
+    nf_point eye = NF_POINT(shot->camera.eye), up = NF_POINT(shot->up);
+    lanes3 direction = lanes3_load(rays->direction, first), from = lanes3_from(eye, tile->origin);
     nf_stretch shown = shown_stretch(view, direction);
     lane_mask is_shown = nf_stretch_exists(shown);
     lanes enter = lanes_select(is_shown, shown.enter, lanes_splat(0));
@@ -45,12 +45,12 @@ static void cast(const nf_world *world, const nf_view *view, nf_rays *rays, int 
                             .direction = direction,
                             .travel = lanes_select(is_shown, shown.leave - enter, lanes_splat(-1))};
     NF_KERNEL(nf_cast_packet)(world, &packet);
-    lane_mask hits = lanes_less_equal(lanes_splat(0), lanes_from_int(packet.instance));
+    lane_mask hits = lanes_less_equal(lanes_splat(0), lanes_from_ints(packet.instance));
     lanes depth = lanes_select(hits, enter + packet.travel, lanes_splat(NF_MISSED));
     lanes3 normal = lanes3_select(hits, packet.normal, lanes3_of(up));
     lanes_store(rays->depth + first, depth);
     lanes_store(rays->steps + first, lanes_splat((float)packet.tried));
-    columns_store(rays->normal, first, normal);
+    lanes3_store(rays->normal, first, normal);
     if (!view->paint.overrides_color)
         paint(world, &packet, rays, first);
 
@@ -109,7 +109,7 @@ bool NF_KERNEL(nf_trace_level)(void *data, const nf_view *view, nf_rays *rays, n
 
 NF_INLINE lanes cell_of(const nf_clipmaps *clipmaps, lanes level)
 {
-    lanes doubling = (lanes)((lanes_to_int(level) + 127) << 23);
+    lanes doubling = (lanes)((lanes_to_ints(level) + 127) << 23);
     return doubling * (float)clipmaps->levels[0].view.cell;
 }
 
@@ -138,9 +138,9 @@ bool NF_KERNEL(nf_trace_global)(void *data, const nf_view *view, nf_rays *rays, 
 {
     (void)scratch;
     const nf_clipmaps *clipmaps = data;
-    lanes3 eye = lanes3_from(nf_point_of(view->shot.camera.eye), nf_clipmaps_origin(clipmaps));
+    lanes3 eye = lanes3_from(NF_POINT(view->shot.camera.eye), nf_clipmaps_origin(clipmaps));
     for (int first = 0; first < rays->count; first += LANE_COUNT) {
-        lanes3 direction = columns_load(rays->direction, first), sum = lanes3_splat(0, 0, 0);
+        lanes3 direction = lanes3_load(rays->direction, first), sum = lanes3_splat(0, 0, 0);
         lanes level;
         lanes depth =
             march_global(clipmaps, eye, direction, shown_stretch(view, direction), &level);
@@ -154,8 +154,8 @@ bool NF_KERNEL(nf_trace_global)(void *data, const nf_view *view, nf_rays *rays, 
             sum = lanes3_along(sum, corner, NF_KERNEL(nf_read_clipmaps)(clipmaps, beside).distance);
         }
         lanes_store(rays->depth + first, depth);
-        columns_store(rays->normal, first, nf_normal_of(sum, reach, direction));
-        columns_store(rays->color, first, nf_material_color(level + 1));
+        lanes3_store(rays->normal, first, nf_normal_of(sum, reach, direction));
+        lanes3_store(rays->color, first, nf_material_color(level + 1));
     }
     return true;
 }

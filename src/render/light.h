@@ -2,7 +2,7 @@
 #ifndef NF_RENDER_LIGHT_H
 #define NF_RENDER_LIGHT_H
 
-#include "base/lanes_casts.h"
+#include "base/lanes.h"
 #include "portable/prelude.h"
 
 #ifndef __OPENCL_VERSION__

@@ -1,6 +1,6 @@
 #include "render/look.h"
 
-#include "mesh/vector.h"
+#include "base/vector.h"
 #include "render/picture.h"
 #include "render/shot.h"
 
@@ -41,14 +41,14 @@ static void place(nf_look *look, const nf_view *view, nf_point origin)
         look->low[axis] = shot->is_endless ? -ENDLESS : (float)(view->bounds.min[axis] - from);
         look->high[axis] = shot->is_endless ? ENDLESS : (float)(view->bounds.max[axis] - from);
     }
-    nf_point eye = nf_point_of(shot->camera.eye);
+    nf_point eye = NF_POINT(shot->camera.eye);
     double distance = nf_point_distance(eye, nf_box_centre(&view->bounds));
     double radius = nf_box_radius(&view->bounds);
     look->front = (float)nf_max(distance - radius, 0);
     look->back = (float)(distance + (shot->is_endless ? 3 : 1) * radius);
     look->unknown = (float)(radius / 64 / shot->gain);
     if (shot->has_floor)
-        look->drop = (float)(nf_dot(eye, nf_point_of(shot->up)) - shot->floor_level);
+        look->drop = (float)(nf_dot(eye, NF_POINT(shot->up)) - shot->floor_level);
 }
 
 nf_look nf_look_of(const nf_view *view, bool wants_depths, nf_point origin)

@@ -59,7 +59,7 @@ static bool make_sketch(nf_marcher *marcher, const nf_view *view, const nf_host 
 {
     sketching work = {marcher->field, nf_lay_out_sketch(view), NULL};
     const int *size = work.layout.size;
-    work.values = nf_arena_take(store, (size_t)size[0] * size[1] * size[2], sizeof *work.values);
+    work.values = nf_arena_take(store, nf_product(size), sizeof *work.values);
     nf_sketch *sketch = &marcher->sketch;
     *sketch = (nf_sketch){.values = work.values, .cell = (float)nf_layout_cell(&work.layout)};
     for (int axis = 0; axis < 3; axis++) {

@@ -11,7 +11,7 @@ static void find_spots(marching_tile *work)
 {
     const nf_marching marching = work->reader.marching;
     for (int i = 0; i < work->rays->count; i += LANE_COUNT) {
-        lanes3 direction = columns_load(work->rays->direction, i);
+        lanes3 direction = lanes3_load(work->rays->direction, i);
         lanes depth = lanes_load(work->rays->depth + i), missed = lanes_splat(NF_MISSED);
         lanes floor = nf_floor_depth(lanes_splat(work->drop), lanes3_dot(direction, marching.up));
         lane_mask hits = lanes_less(depth, missed);
@@ -20,7 +20,7 @@ static void find_spots(marching_tile *work)
         depth = lanes_select(lanes_mask(work->floors[i / LANE_COUNT]), floor, lanes_splat(0));
         depth =
             lanes_select(hits, nf_hit_depth(marching, lanes_load(work->rays->depth + i)), depth);
-        columns_store(work->spots, i, lanes3_along(work->eye, direction, depth));
+        lanes3_store(work->spots, i, lanes3_along(work->eye, direction, depth));
     }
 }
 
@@ -49,7 +49,7 @@ static bool find_normals(marching_tile *work)
     flock *live = &work->live;
     live->count = 0;
     for (int i = 0; i < work->rays->count; i += LANE_COUNT)
-        list_spots(work, i, columns_load(work->rays->direction, i), work->hits[i / LANE_COUNT]);
+        list_spots(work, i, lanes3_load(work->rays->direction, i), work->hits[i / LANE_COUNT]);
     _Alignas(NF_ALIGNMENT) float reaches[ROOM];
     uint32_t *end = (uint32_t *)reaches;
     for (int i = 0; i < work->rays->count; i += LANE_COUNT)
@@ -60,17 +60,16 @@ static bool find_normals(marching_tile *work)
     for (int tap = 0; tap < NF_NORMAL_TAPS; tap++) {
         lanes3 corner = nf_normal_corner(tap);
         for (int i = 0; i < live->count; i += LANE_COUNT)
-            columns_store(
-                work->reader.at, i,
-                lanes3_along(vector_of(live, VECTOR, i), corner, lanes_load(reaches + i)));
+            lanes3_store(work->reader.at, i,
+                         lanes3_along(vector_of(live, VECTOR, i), corner, lanes_load(reaches + i)));
         if (!NF_KERNEL(nf_read_values)(&work->reader, live->count, NF_TO_SLOPE))
             return false;
         for (int i = 0; i < live->count; i += LANE_COUNT) {
-            lanes3 sum = tap > 0 ? columns_load(work->sums, i) : lanes3_splat(0, 0, 0);
+            lanes3 sum = tap > 0 ? lanes3_load(work->sums, i) : lanes3_splat(0, 0, 0);
             sum = lanes3_along(sum, corner, lanes_load(work->reader.values + i));
             if (tap == NF_NORMAL_TAPS - 1)
                 sum = nf_normal_of(sum, lanes_load(reaches + i), extras_of(live, i));
-            columns_store(work->sums, i, sum);
+            lanes3_store(work->sums, i, sum);
         }
     }
     for (int axis = 0; axis < 3; axis++)
@@ -84,11 +83,11 @@ static bool find_colors(marching_tile *work, nf_attribute attribute)
     const flock *live = &work->live;
     const float *values = work->reader.values;
     for (int i = 0; i < live->count; i += LANE_COUNT)
-        columns_store(work->reader.at, i, vector_of(live, VECTOR, i));
+        lanes3_store(work->reader.at, i, vector_of(live, VECTOR, i));
     if (!NF_KERNEL(nf_read_attributes)(&work->reader, live->count))
         return false;
     for (int i = 0; attribute == NF_ATTRIBUTE_MATERIAL && i < live->count; i += LANE_COUNT)
-        columns_store(work->sums, i, nf_material_color(lanes_load(values + i)));
+        lanes3_store(work->sums, i, nf_material_color(lanes_load(values + i)));
     for (int i = 0; i < live->count; i++) {
         for (int k = 0; k < 3; k++) {
             float part = attribute == NF_ATTRIBUTE_COLOR ? values[3 * i + k] : work->sums[k][i];
@@ -104,16 +103,16 @@ static bool find_occlusion(marching_tile *work)
     flock *live = &work->live;
     live->count = 0;
     for (int i = 0; i < work->rays->count; i += LANE_COUNT) {
-        lane_mask is_near = floor_is_near(marching, columns_load(work->spots, i));
-        list_spots(work, i, columns_load(work->rays->normal, i),
+        lane_mask is_near = floor_is_near(marching, lanes3_load(work->spots, i));
+        list_spots(work, i, lanes3_load(work->rays->normal, i),
                    work->hits[i / LANE_COUNT] |
                        (work->floors[i / LANE_COUNT] & lanes_bits(is_near)));
     }
     for (int tap = 0; tap < NF_OCCLUSION_TAPS; tap++) {
         lanes height = lanes_splat(nf_occlusion_height(marching, (float)tap));
         for (int i = 0; i < live->count; i += LANE_COUNT)
-            columns_store(work->reader.at, i,
-                          lanes3_along(vector_of(live, VECTOR, i), extras_of(live, i), height));
+            lanes3_store(work->reader.at, i,
+                         lanes3_along(vector_of(live, VECTOR, i), extras_of(live, i), height));
         if (!NF_KERNEL(nf_read_values)(&work->reader, live->count, NF_TO_LIGHT))
             return false;
         for (int i = 0; i < live->count; i += LANE_COUNT) {
@@ -128,11 +127,10 @@ static bool find_occlusion(marching_tile *work)
 
 static marching_tile *set_up(const nf_marcher *marcher, const nf_view *view, nf_arena *scratch)
 {
-    marching_tile *work = nf_arena_take(scratch, 1, sizeof *work);
+    marching_tile *work = nf_arena_zeros(scratch, 1, sizeof *work);
     if (!work)
         return NULL;
     // Lanes past the end of a list are computed too, and should hold numbers.
-    memset(work, 0, sizeof *work);
     NF_KERNEL(nf_reader_start)(&work->reader, marcher, view, scratch);
     nf_look look = nf_look_of(view, marcher->wants_depths, marcher->origin);
     work->eye = lanes3_of_floats(look.eye);

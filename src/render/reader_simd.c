@@ -9,7 +9,7 @@ void NF_KERNEL(nf_reader_start)(nf_reader *reader, const nf_marcher *marcher, co
     nf_point centre = nf_box_centre(&view->bounds);
     double reach = nf_box_longest_side(&view->bounds) / 2 + shot->shadow_reach / 4;
     if (shot->is_endless)
-        reach = nf_point_distance(centre, nf_point_of(shot->camera.eye)) + shot->depth_limit;
+        reach = nf_point_distance(centre, NF_POINT(shot->camera.eye)) + shot->depth_limit;
     nf_look look = nf_look_of(view, marcher->wants_depths, marcher->origin);
     reader->marching = marching_of(&look);
     reader->distances =
@@ -36,8 +36,8 @@ NF_INLINE lanes read_sketch(const nf_sketch *sketch, lanes3 place)
     for (int axis = 0; axis < 3; axis++) {
         lanes exact = (at[axis] - sketch->first[axis]) * (1 / sketch->cell);
         lanes within = lanes_clamp(exact, 0, (float)sketch->size[axis] - 1.001f);
-        int_lanes cell = __builtin_convertvector(within, int_lanes);
-        shares[axis] = within - __builtin_convertvector(cell, lanes);
+        int_lanes cell = lanes_to_ints(within);
+        shares[axis] = within - lanes_from_ints(cell);
         strayed += lanes_abs(exact - within);
         index += cell * strides[axis];
     }
@@ -71,7 +71,7 @@ static bool read_sketched(nf_reader *reader, int count, nf_purpose purpose)
     float cell = reader->sketch.cell / reader->marching.stride;
     int left = 0;
     for (int i = 0; i < count; i += LANE_COUNT) {
-        lanes3 place = columns_load(reader->at, i);
+        lanes3 place = lanes3_load(reader->at, i);
         lanes value = read_sketch(&reader->sketch, place),
               least = lanes_splat(SKETCH_CLEARANCE * cell);
         unsigned bits =
@@ -109,7 +109,7 @@ bool NF_KERNEL(nf_read_values)(nf_reader *reader, int count, nf_purpose purpose)
         lanes value = lanes_load(reader->values + i);
         value = lanes_select(lanes_equal(value, value), value, lanes_splat(reader->unknown));
         if (!reader->is_endless)
-            value = nf_cut_to_box(marching, columns_load(reader->at, i), value);
+            value = nf_cut_to_box(marching, lanes3_load(reader->at, i), value);
         lanes_store(reader->values + i, value);
     }
     return true;

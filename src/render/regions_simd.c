@@ -45,8 +45,7 @@ static extent measure(const nf_columns *points)
     lanes3 low = lanes3_splat(INFINITY, INFINITY, INFINITY),
            high = lanes3_splat(-INFINITY, -INFINITY, -INFINITY);
     for (int i = 0; i < points->count; i += LANE_COUNT) {
-        lanes3 point = lanes3_make(lanes_load(points->at[0] + i), lanes_load(points->at[1] + i),
-                                   lanes_load(points->at[2] + i));
+        lanes3 point = lanes3_load(points->at, i);
         low = lanes3_min(low, point);
         high = lanes3_max(high, point);
     }

@@ -18,7 +18,7 @@ float NF_KERNEL(nf_scale_tile)(float *values, int width, int height, float scale
             lanes value = lanes_load(at);
             lanes step = lanes_max(lanes_abs(lanes_load(at + 1) - value),
                                    lanes_abs(lanes_load(at + NF_TILE_STRIDE) - value));
-            lanes column = __builtin_convertvector(int_lanes_count() + x + 1, lanes);
+            lanes column = lanes_count(x + 1);
             lane_mask counts = lanes_less(column, lanes_splat((float)width));
             steepest = lanes_max(steepest, lanes_select(counts, step, steepest));
         }
@@ -115,8 +115,7 @@ NF_INLINE int_lanes shade_debug(const nf_shading *paint, const float *at)
 {
     lanes distance = lanes_load(at), scale = pixels_per_unit(at);
     lanes bands = lanes_min(lanes_abs(distance) * (1 / paint->band_spacing), lanes_splat(1e6f));
-    lanes nearest =
-        __builtin_convertvector(__builtin_convertvector(bands + 0.5f, int_lanes), lanes);
+    lanes nearest = lanes_from_ints(lanes_to_ints(bands + 0.5f));
     lanes wave =
         2 * soft_coverage(lanes_abs(bands - nearest) - 0.25f, 0.5f) - 1; // Nearly a cosine.
     wave *= lanes_unit(paint->band_spacing * scale * 0.5f - 1); // Bands that crowd would shimmer.

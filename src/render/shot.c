@@ -1,8 +1,8 @@
 // Choosing a 3D picture's camera, light and reaches from its subject.
 #include "render/shot.h"
 
+#include "base/vector.h"
 #include "field/space.h"
-#include "mesh/vector.h"
 #include "render/texture.h"
 
 #include <nearfield/formula.h>
@@ -10,7 +10,7 @@
 
 enum { DEFAULT_SIDE = 800, EDGE_SAMPLES = 8, STEPS = 256, MOST_STEPS = 4096, FEWEST_SCOUTS = 64 };
 
-#define DEGREE (3.14159265358979323846 / 180)
+#define DEGREE (NF_PI / 180)
 #define DEFAULT_FOV 30.0
 
 /// Where the camera and the sun stand, in degrees: to the right of the front, and above level.
@@ -39,11 +39,7 @@ static nf_box box_to_show(const nf_field *field, const nf_render_options *option
         return options->bounds;
     nf_box box = field->bounds;
     double margin = nf_box_radius(&box) > 0 ? BOX_MARGIN * nf_box_radius(&box) : 1;
-    for (int axis = 0; axis < 3; axis++) {
-        box.min[axis] -= margin;
-        box.max[axis] += margin;
-    }
-    return box;
+    return nf_box_grown(box, 3, margin);
 }
 
 /// Takes empty slabs off each side of a box.
@@ -136,8 +132,8 @@ static nf_lens make_lens(nf_point forward, nf_point up, double fov, const nf_pic
 nf_lens nf_lens_of(const nf_view *view)
 {
     const nf_camera *camera = &view->shot.camera;
-    return make_lens(nf_unit(nf_minus(nf_point_of(camera->look), nf_point_of(camera->eye))),
-                     nf_point_of(view->shot.up), camera->fov, &view->picture);
+    return make_lens(nf_unit(nf_minus(NF_POINT(camera->look), NF_POINT(camera->eye))),
+                     NF_POINT(view->shot.up), camera->fov, &view->picture);
 }
 
 /// For each side of the picture, how far behind `look` the eye must be for the subject to stay
@@ -169,7 +165,7 @@ static nf_box outline_box(const nf_subject *subject)
 static double find_distance(const nf_subject *subject, const nf_view *view, nf_point look,
                             nf_point back, bool will_turn)
 {
-    nf_point up = nf_point_of(view->shot.up);
+    nf_point up = NF_POINT(view->shot.up);
     nf_box box = outline_box(subject);
     double distance = 1.05 * nf_box_radius(&box), room[2][2];
     for (int bearing = 0; bearing < (will_turn ? 360 : 1); bearing += 15) {
@@ -186,7 +182,7 @@ static double find_distance(const nf_subject *subject, const nf_view *view, nf_p
 static nf_point centre_subject(const nf_subject *subject, const nf_view *view, nf_point look,
                                nf_point back)
 {
-    nf_lens lens = make_lens(nf_minus((nf_point){{0}}, back), nf_point_of(view->shot.up),
+    nf_lens lens = make_lens(nf_minus((nf_point){{0}}, back), NF_POINT(view->shot.up),
                              view->shot.camera.fov, &view->picture);
     double room[2][2];
     measure_room(subject, &lens, look, room);
@@ -200,11 +196,11 @@ static void place_camera(const nf_subject *subject, const nf_shot_options *asked
     nf_camera *camera = &view->shot.camera;
     camera->fov = asked->camera.fov > 0 ? asked->camera.fov : DEFAULT_FOV;
     nf_box box = outline_box(subject);
-    nf_point look = asked->has_look ? nf_point_of(asked->camera.look) : nf_box_centre(&box);
-    nf_point eye = nf_point_of(asked->camera.eye);
+    nf_point look = asked->has_look ? NF_POINT(asked->camera.look) : nf_box_centre(&box);
+    nf_point eye = NF_POINT(asked->camera.eye);
     if (!asked->has_eye) {
         nf_point back =
-            direction_from(front, nf_point_of(view->shot.up), CAMERA_BEARING, CAMERA_HEIGHT);
+            direction_from(front, NF_POINT(view->shot.up), CAMERA_BEARING, CAMERA_HEIGHT);
         if (!asked->has_look && !asked->will_turn)
             look = centre_subject(subject, view, look, back);
         eye = nf_step(look, back, find_distance(subject, view, look, back, asked->will_turn));
@@ -217,10 +213,9 @@ static void place_camera(const nf_subject *subject, const nf_shot_options *asked
 
 static void place_sun(const nf_shot_options *asked, nf_shot *shot)
 {
-    nf_point up = nf_point_of(shot->up);
-    nf_point forward =
-        nf_unit(nf_minus(nf_point_of(shot->camera.look), nf_point_of(shot->camera.eye)));
-    nf_point sun = asked->has_sun ? nf_unit(nf_point_of(asked->sun))
+    nf_point up = NF_POINT(shot->up);
+    nf_point forward = nf_unit(nf_minus(NF_POINT(shot->camera.look), NF_POINT(shot->camera.eye)));
+    nf_point sun = asked->has_sun ? nf_unit(NF_POINT(asked->sun))
                                   : direction_from(nf_cross(right_of(forward, up), up), up,
                                                    SUN_BEARING, SUN_HEIGHT);
     memcpy(shot->sun, sun.at, sizeof sun.at);
@@ -234,8 +229,8 @@ static bool decide_if_endless(const nf_field *field, const nf_subject *subject,
     if (!subject->is_endless || asked->has_eye)
         return true;
     enum { PROBES = 8 };
-    nf_point probes[PROBES], look = nf_point_of(shot->camera.look);
-    nf_point back = nf_minus(nf_point_of(shot->camera.eye), look);
+    nf_point probes[PROBES], look = NF_POINT(shot->camera.look);
+    nf_point back = nf_minus(NF_POINT(shot->camera.eye), look);
     float values[PROBES];
     for (int i = 0; i < PROBES; i++)
         probes[i] = nf_step(look, back, 1 - 0.03 * i);
@@ -282,11 +277,11 @@ static void choose_reaches(const nf_subject *subject, const nf_shot_options *ask
 {
     nf_shot *shot = &view->shot;
     nf_box box = outline_box(subject);
-    nf_point eye = nf_point_of(shot->camera.eye);
+    nf_point eye = NF_POINT(shot->camera.eye);
     double radius = nf_box_radius(&view->bounds);
     double distance = nf_point_distance(eye, nf_box_centre(&view->bounds));
     // A camera that is placed in an endless scene tells its scale better than the box does.
-    double aimed = nf_point_distance(eye, nf_point_of(shot->camera.look));
+    double aimed = nf_point_distance(eye, NF_POINT(shot->camera.look));
     double size = shot->is_endless ? nf_max(nf_box_radius(&box), aimed / 5) : nf_box_radius(&box);
     shot->depth_limit =
         asked->depth_limit > 0 ? asked->depth_limit : 3 * nf_max(distance, aimed) + 6 * radius;
@@ -299,7 +294,7 @@ static void choose_reaches(const nf_subject *subject, const nf_shot_options *ask
     shot->floor_level = INFINITY;
     for (int i = 0; i < subject->count; i++)
         shot->floor_level =
-            nf_min(shot->floor_level, nf_dot(subject->outline[i], nf_point_of(shot->up)));
+            nf_min(shot->floor_level, nf_dot(subject->outline[i], NF_POINT(shot->up)));
     if (asked->has_floor_level)
         shot->floor_level = asked->floor_level;
 }
@@ -359,7 +354,7 @@ bool nf_plan_shot(const nf_field *field, nf_subject *subject, const nf_render_op
     memcpy(shot->up, axis_vector(space.axes[1]).at, sizeof shot->up);
 
     if (subject->is_endless)
-        leave_out_ground(subject, nf_point_of(shot->up));
+        leave_out_ground(subject, NF_POINT(shot->up));
     place_camera(subject, asked, axis_vector(space.axes[2]), view);
     place_sun(asked, shot);
     if (!decide_if_endless(field, subject, asked, shot, scratch))
@@ -372,9 +367,8 @@ bool nf_plan_shot(const nf_field *field, nf_subject *subject, const nf_render_op
 void nf_view_turn(nf_view *view, double camera, double sun)
 {
     nf_shot *shot = &view->shot;
-    nf_point up = nf_point_of(shot->up), look = nf_point_of(shot->camera.look);
-    nf_point eye =
-        nf_step(look, turned(nf_minus(nf_point_of(shot->camera.eye), look), up, camera), 1);
+    nf_point up = NF_POINT(shot->up), look = NF_POINT(shot->camera.look);
+    nf_point eye = nf_step(look, turned(nf_minus(NF_POINT(shot->camera.eye), look), up, camera), 1);
     memcpy(shot->camera.eye, eye.at, sizeof eye.at);
-    memcpy(shot->sun, turned(nf_point_of(shot->sun), up, sun).at, sizeof shot->sun);
+    memcpy(shot->sun, turned(NF_POINT(shot->sun), up, sun).at, sizeof shot->sun);
 }

@@ -40,9 +40,4 @@ nf_lens nf_lens_of(const nf_view *view);
 bool nf_draw_marched(const nf_field *field, const nf_view *view, uint8_t *pixels, float *depths,
                      const nf_host *host, nf_error *error);
 
-static inline nf_point nf_point_of(const double at[3])
-{
-    return (nf_point){{at[0], at[1], at[2]}};
-}
-
 #endif

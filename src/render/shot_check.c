@@ -1,5 +1,6 @@
 // Refusing a 3D picture that makes no sense.
 #include "base/error.h"
+#include "base/vector.h"
 #include "render/shot.h"
 
 #define WIDEST_FOV 179.0
@@ -11,13 +12,13 @@ static bool is_within(double value, double low, double high)
 
 static bool is_direction(const double vector[3])
 {
-    nf_point point = nf_point_of(vector);
-    return nf_point_in_range(point) && nf_point_distance(point, (nf_point){{0}}) > 0;
+    nf_point point = NF_POINT(vector);
+    return nf_point_in_range(point) && nf_length(point) > 0;
 }
 
 static bool check_camera(const nf_camera *camera, bool has_eye, bool has_look, nf_error *error)
 {
-    nf_point eye = nf_point_of(camera->eye), look = nf_point_of(camera->look);
+    nf_point eye = NF_POINT(camera->eye), look = NF_POINT(camera->look);
     if ((has_eye && !nf_point_in_range(eye)) || (has_look && !nf_point_in_range(look)))
         return NF_FAIL(error, NF_ERROR_ARGUMENT, "the camera's coordinates must be within %g",
                        NF_MAX_COORDINATE);

@@ -7,8 +7,8 @@ static void place_shadows(marching_tile *work)
     const flock *live = &work->live;
     const lanes3 sun = work->reader.marching.sun;
     for (int i = 0, count = live->count; i < count; i += LANE_COUNT)
-        columns_store(work->reader.at, i,
-                      lanes3_along(vector_of(live, VECTOR, i), sun, column(live, TRAVEL, i)));
+        lanes3_store(work->reader.at, i,
+                     lanes3_along(vector_of(live, VECTOR, i), sun, column(live, TRAVEL, i)));
 }
 
 /// Lists a ray along the middle of a bundle of shadow rays, at their far end, if there are any.
@@ -18,9 +18,9 @@ static void start_shadow_bundle(marching_tile *work, int bundle)
     lanes enter = lanes_splat(INFINITY), leave = -enter;
     lanes3 low = {enter, enter, enter}, high = {leave, leave, leave};
     for (int i = bundle * BUNDLE; i < (bundle + 1) * BUNDLE; i += LANE_COUNT) {
-        lanes3 spot = columns_load(work->spots, i);
+        lanes3 spot = lanes3_load(work->spots, i);
         nf_stretch stretch = nf_shadow_stretch(marching, spot);
-        lanes facing = lanes3_dot(columns_load(work->rays->normal, i), marching.sun);
+        lanes facing = lanes3_dot(lanes3_load(work->rays->normal, i), marching.sun);
         lane_mask goes = lanes_mask(work->hits[i / LANE_COUNT] | work->floors[i / LANE_COUNT]) &
                          lanes_less(lanes_splat(0), facing) &
                          lanes_less(stretch.enter, stretch.leave);

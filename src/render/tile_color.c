@@ -119,11 +119,10 @@ static int list_jumps(coloring *work)
 const float *nf_color_tile(const nf_field *field, const nf_block *edge, const nf_gamma_table *gamma,
                            nf_arena *scratch)
 {
-    float *colors = nf_arena_take(scratch, 3, NF_TILE_VALUES * sizeof *colors);
+    float *colors = nf_arena_zeros(scratch, 3, NF_TILE_VALUES * sizeof *colors);
     coloring *work = nf_arena_take(scratch, 1, sizeof *work);
     if (!colors || !work)
         return NULL;
-    memset(colors, 0, sizeof *colors * 3 * NF_TILE_VALUES);
     work->field = field;
     work->edge = edge;
     work->gamma = gamma;

@@ -15,7 +15,7 @@ NF_INLINE lanes gather(const float *values, size_t stride, size_t count)
 
 NF_INLINE int_lanes to_byte(lanes part)
 {
-    return __builtin_convertvector(lanes_unit(part) * 255 + 0.5f, int_lanes);
+    return lanes_to_ints(lanes_unit(part) * 255 + 0.5f);
 }
 
 bool NF_KERNEL(nf_sample_colors)(const nf_field *field, const nf_point *points, size_t count,

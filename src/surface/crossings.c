@@ -158,7 +158,7 @@ static void place_crossings(const nf_cell_block *block, nf_crossings all, const 
     for (int axis = 0; axis < 3; axis++)
         shifts[axis] = shift * nf_layout_spacing(layout, axis);
     for (size_t i = 0; i < all.count; i++) {
-        points[i] = nf_cell_block_place(block, nf_point_of(all.items[i].point));
+        points[i] = nf_cell_block_place(block, NF_POINT(all.items[i].point));
         for (int axis = 0; axis < 3; axis++)
             points[i].at[axis] += shifts[axis];
     }

@@ -34,11 +34,6 @@ typedef struct nf_crossings {
     size_t count;
 } nf_crossings;
 
-static inline nf_point nf_point_of(const float at[3])
-{
-    return (nf_point){{at[0], at[1], at[2]}};
-}
-
 /// From local coordinates to the field's.
 static inline nf_point nf_cell_block_place(const nf_cell_block *block, nf_point point)
 {

@@ -1,6 +1,6 @@
 #include "surface/fit.h"
 
-#include "mesh/vector.h"
+#include "base/vector.h"
 
 /// Cosines. Normals all within about 4 degrees of their mean are those of one face. Two that are
 /// 25 degrees apart make a feature worth leaving the cell for.
@@ -48,14 +48,14 @@ typedef struct fitting {
 
 static nf_point normal_at(const fitting *work, int index)
 {
-    return nf_point_of(work->loop[index]->normal);
+    return NF_POINT(work->loop[index]->normal);
 }
 
 /// How far a crossing's plane is above the middle.
 static double height_at(const fitting *work, int index)
 {
     return nf_dot(normal_at(work, index),
-                  nf_minus(nf_point_of(work->loop[index]->point), work->middle));
+                  nf_minus(NF_POINT(work->loop[index]->point), work->middle));
 }
 
 /// Moves from the middle along the mean normal. Sets the least cosine to that normal.
@@ -139,7 +139,7 @@ nf_fitted nf_fit_vertex(const nf_crossing *const *loop, int count, const int cel
     fitting work = {.loop = loop, .count = count};
     double share = 1.0 / count;
     for (int i = 0; i < count; i++) {
-        work.middle = nf_step(work.middle, nf_point_of(loop[i]->point), share);
+        work.middle = nf_step(work.middle, NF_POINT(loop[i]->point), share);
         work.normal = nf_step(work.normal, normal_at(&work, i), 1);
     }
     work.normal = nf_unit(work.normal);

@@ -1,7 +1,7 @@
 // A 2D field's contour: the cells' vertices are followed round each loop, and thinned as Douglas
 // and Peucker do.
 #include "base/list.h"
-#include "mesh/vector.h"
+#include "base/vector.h"
 #include "surface/options.h"
 #include "surface/pieces.h"
 
@@ -27,7 +27,7 @@ static void link_vertices(const tracing *work, const nf_surface_pieces *pieces)
     for (const nf_surface_piece *piece = pieces->items; piece < pieces->items + pieces->count;
          piece++) {
         for (uint32_t i = 0; i < piece->net.vertex_count; i++)
-            work->vertices[piece->first_vertex + i] = nf_point_of(piece->net.vertices[i].at);
+            work->vertices[piece->first_vertex + i] = NF_POINT(piece->net.vertices[i].at);
         for (uint32_t i = 0; i < piece->seam_count; i++) {
             const nf_crossing *seam = &piece->seams[i];
             uint32_t upper = nf_seam_vertex(pieces, piece, seam, 0);

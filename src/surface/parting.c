@@ -33,10 +33,9 @@ static inline bool claim(uint32_t *table, size_t size, uint64_t hash)
 bool nf_part_positions(float *positions, size_t count, double grain, nf_arena *scratch)
 {
     size_t size = 3 * count + 1;
-    uint32_t *table = nf_arena_take(scratch, size, sizeof *table);
+    uint32_t *table = nf_arena_zeros(scratch, size, sizeof *table);
     if (!table)
         return false;
-    memset(table, 0, size * sizeof *table);
     double scale = 1 / grain;
     for (size_t i = 0; i < count; i++) {
         float *position = positions + 3 * i;

@@ -25,8 +25,7 @@ static bool list_pieces(nf_surface_pieces *pieces)
     int *counts = pieces->counts, at[3];
     for (int axis = 0; axis < 3; axis++)
         counts[axis] = signs->layout.size[axis] / NF_SIGN_SIDE + 1;
-    pieces->numbers =
-        nf_arena_take(&pieces->store, (size_t)counts[0] * counts[1] * counts[2], sizeof(uint32_t));
+    pieces->numbers = nf_arena_take(&pieces->store, nf_product(counts), sizeof(uint32_t));
     if (!pieces->numbers)
         return false;
     nf_list items = NF_LIST(nf_surface_piece, &pieces->store);

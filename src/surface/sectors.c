@@ -1,6 +1,6 @@
 #include "surface/sectors.h"
 
-#include "mesh/vector.h"
+#include "base/vector.h"
 #include "surface/crossings.h"
 
 #include <string.h>
@@ -69,7 +69,7 @@ static nf_point edge_direction(const nf_net *net, uint32_t corner, uint32_t turn
 {
     const float *from = net->vertices[nf_corner_vertex(net, corner)].at;
     const float *to = net->vertices[nf_corner_vertex(net, nf_corner_after(corner, turns))].at;
-    return nf_unit(nf_minus(nf_point_of(to), nf_point_of(from)));
+    return nf_unit(nf_minus(NF_POINT(to), NF_POINT(from)));
 }
 
 nf_point nf_into_sector(const nf_net *net, const nf_sectors *all, int sector, nf_point normal)

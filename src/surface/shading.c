@@ -4,7 +4,7 @@
 // sliver from either end, and each corner a cap: two triangles for every repeat.
 #include "surface/shading.h"
 
-#include "mesh/vector.h"
+#include "base/vector.h"
 #include "surface/colors.h"
 #include "surface/crossings.h"
 #include "surface/sectors.h"
@@ -107,7 +107,7 @@ static float weight_of(const nf_net *net, const nf_net_triangle *triangle)
 {
     nf_corners corners;
     for (int k = 0; k < 3; k++)
-        corners.at[k] = nf_point_of(net->vertices[triangle->vertices[k]].at);
+        corners.at[k] = NF_POINT(net->vertices[triangle->vertices[k]].at);
     return (float)nf_max(nf_area(&corners), 1);
 }
 
@@ -130,9 +130,9 @@ static void write_sector(const shading *work, const nf_sectors *all, int sector,
     bool cancels = nf_dot_floats(sum, sum) < 1e-6f; // Both sides of a blade.
     const float *normal = cancels ? net->triangles[first / 4].normal : sum;
     write_shade(work, index, normal, nf_color_mean(&colors));
-    nf_point at = nf_point_of(net->vertices[nf_corner_vertex(net, first)].at);
+    nf_point at = NF_POINT(net->vertices[nf_corner_vertex(net, first)].at);
     if (work->bevels && sector > 0)
-        at = nf_step(at, nf_into_sector(net, all, sector, nf_point_of(normal)), BEVEL);
+        at = nf_step(at, nf_into_sector(net, all, sector, NF_POINT(normal)), BEVEL);
     write_position(work, index, at);
 }
 
@@ -186,7 +186,7 @@ static bool write_vertices(void *data, size_t index, nf_arena *scratch)
         work->numbers[i] = is_shaded ? place.originals : NF_NET_NONE;
         if (is_shaded) {
             write_shade(work, place.originals, vertex->normal, vertex->color);
-            write_position(work, place.originals, nf_point_of(vertex->at));
+            write_position(work, place.originals, NF_POINT(vertex->at));
         } else {
             write_sectors(work, (uint32_t)i, place);
         }

@@ -197,10 +197,9 @@ static bool find_all(nf_signs *signs, const nf_field *field, const nf_extract_op
     if (!fit_field(signs, field, options) || !nf_isa_choose(&signs->isa, error) ||
         !(signs->full = nf_arena_take(&signs->store, 1, sizeof *signs->full)) ||
         !(signs->bricks =
-              nf_arena_take(&signs->store, nf_signs_count_bricks(signs), sizeof(void *))))
+              nf_arena_zeros(&signs->store, nf_signs_count_bricks(signs), sizeof(void *))))
         return false;
     memset(signs->full, 0xFF, sizeof *signs->full);
-    memset((void *)signs->bricks, 0, nf_signs_count_bricks(signs) * sizeof(void *));
     size_t regions = regions_along(signs, 0) * regions_along(signs, 1) * regions_along(signs, 2);
     if (!nf_parallel_for(host, stage, regions, find_region, signs, error))
         return false;

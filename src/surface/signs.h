@@ -47,7 +47,7 @@ void nf_signs_clear(nf_signs *signs);
 
 static inline size_t nf_signs_count_bricks(const nf_signs *signs)
 {
-    return (size_t)signs->counts[0] * (size_t)signs->counts[1] * (size_t)signs->counts[2];
+    return nf_product(signs->counts);
 }
 
 /// Everything beyond the grid is outside.

@@ -1,6 +1,6 @@
 // Getting rid of triangles that face inwards.
 #include "base/list.h"
-#include "mesh/vector.h"
+#include "base/vector.h"
 #include "surface/crossings.h"
 #include "surface/fan.h"
 
@@ -47,8 +47,8 @@ static bool remove_crumb(const nf_net *net, const nf_net_triangle *triangle)
         return false;
     nf_point sides[3];
     for (int i = 0; i < 3; i++)
-        sides[i] = nf_minus(nf_point_of(net->vertices[tip.next[i]].at),
-                            nf_point_of(net->vertices[tip.centre].at));
+        sides[i] = nf_minus(NF_POINT(net->vertices[tip.next[i]].at),
+                            NF_POINT(net->vertices[tip.centre].at));
     if (fabs(nf_dot(sides[0], nf_cross(sides[1], sides[2]))) / 6 > LARGEST_CRUMB)
         return false;
     for (int i = 0; i < 3; i++) {

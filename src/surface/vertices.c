@@ -1,5 +1,5 @@
 // The vertices of a block's cells.
-#include "mesh/vector.h"
+#include "base/vector.h"
 #include "surface/colors.h"
 #include "surface/fit.h"
 #include "surface/pieces.h"
@@ -117,9 +117,9 @@ static uint32_t new_vertex(placing *work)
 /// The volume that three normals span is the product of the two curvatures, times an area.
 static bool is_domed(const nf_crossing *const *loop, int count, float tolerance)
 {
-    nf_point first = nf_point_of(loop[0]->normal);
-    nf_point one = nf_minus(nf_point_of(loop[1]->normal), first);
-    nf_point other = nf_minus(nf_point_of(loop[count - 1]->normal), first);
+    nf_point first = NF_POINT(loop[0]->normal);
+    nf_point one = nf_minus(NF_POINT(loop[1]->normal), first);
+    nf_point other = nf_minus(NF_POINT(loop[count - 1]->normal), first);
     double volume = nf_dot(first, nf_cross(one, other));
     return volume * volume > tolerance * tolerance / 4 * (nf_dot(one, one) + nf_dot(other, other));
 }
@@ -190,7 +190,7 @@ static void add_tile(placing *work, const int corner[3], int axis)
     at[across] -= TILE_SIDE / 2;
     at[up] -= TILE_SIDE / 2;
     uint32_t vertex = crossing_at(work, corner, 4 * axis)->vertices[0] = new_vertex(work);
-    move_vertex(work, vertex, nf_point_of(crossing_at(work, at, 4 * axis)->point));
+    move_vertex(work, vertex, NF_POINT(crossing_at(work, at, 4 * axis)->point));
 }
 
 /// Walls and floors that lie along the grid are common, so a flat, aligned square of cells gets one
@@ -275,12 +275,12 @@ static bool check_strays(const placing *work, nf_arena *scratch)
     if (!points || !values)
         return false;
     for (size_t i = 0; i < count; i++)
-        points[i] = nf_signs_place(signs, nf_point_of(work->net.vertices[strays[i].vertex].at));
+        points[i] = nf_signs_place(signs, NF_POINT(work->net.vertices[strays[i].vertex].at));
     nf_batch batch = {points, count, values, values + count};
     if (count > 0 && !nf_field_sample(work->block->field, batch, scratch))
         return false;
     for (size_t i = 0; i < count; i++) {
-        nf_point slopes = nf_point_of(batch.gradients + 3 * i);
+        nf_point slopes = NF_POINT(batch.gradients + 3 * i);
         for (int axis = 0; axis < 3; axis++)
             slopes.at[axis] *= signs->spacing[axis];
         double height = values[i] - (float)signs->offset;

@@ -1,8 +1,8 @@
 #include "surface/walls.h"
 
+#include "base/vector.h"
 #include "field/scouting.h"
 #include "mesh/thin.h"
-#include "mesh/vector.h"
 #include "surface/options.h"
 
 /// Tried in turn after the default.
@@ -33,14 +33,13 @@ static bool measure_walls(const nf_field *field, gauging *work, double depth, do
     size_t count = (size_t)work->found.count, thin = 0;
     for (size_t i = 0; i < count; i++)
         work->probes[i] =
-            nf_step(work->found.points[i], nf_unit(nf_point_of(work->slopes[i])), -depth);
+            nf_step(work->found.points[i], nf_unit(NF_POINT(work->slopes[i])), -depth);
     nf_batch batch = {work->probes, count, work->values, *work->slopes_behind};
     if (!nf_field_sample(field, batch, scratch))
         return false;
     for (size_t i = 0; i < count; i++)
-        thin +=
-            work->values[i] > 0 && nf_dot(nf_unit(nf_point_of(work->slopes[i])),
-                                          nf_unit(nf_point_of(work->slopes_behind[i]))) < OPPOSED;
+        thin += work->values[i] > 0 && nf_dot(nf_unit(NF_POINT(work->slopes[i])),
+                                              nf_unit(NF_POINT(work->slopes_behind[i]))) < OPPOSED;
     *share = (double)thin / (double)count;
     return true;
 }
@@ -56,8 +55,7 @@ static bool estimate_area(const nf_field *field, gauging *work, const nf_layout 
         return false;
     double cell = nf_layout_cell(layout), near = 0;
     for (int i = 0; i < NF_SCOUTS; i++)
-        near +=
-            fabs(work->values[i] - offset) < cell * nf_length(nf_point_of(work->slopes_behind[i]));
+        near += fabs(work->values[i] - offset) < cell * nf_length(NF_POINT(work->slopes_behind[i]));
     *area = near / NF_SCOUTS * layout->size[0] * layout->size[1] * layout->size[2] * cell * cell;
     return true;
 }
@@ -124,7 +122,7 @@ bool nf_restore_walls(const nf_cell_block *block, const nf_net *net, nf_arena *s
     if (!points || !values)
         return false;
     for (size_t i = 0; i < count; i++)
-        points[i] = nf_signs_place(signs, nf_point_of(net->vertices[i].at));
+        points[i] = nf_signs_place(signs, NF_POINT(net->vertices[i].at));
     nf_batch batch = {points, count, values, values + count};
     if (!nf_field_sample(block->true_field, batch, scratch))
         return false;

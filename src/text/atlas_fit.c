@@ -193,10 +193,9 @@ bool nf_atlas_fit(nf_atlas *atlas)
         !check_largest(&self, error))
         return false;
     int pages = choose_pages(&self, error);
-    double *fills = pages ? nf_arena_take(&atlas->store, (size_t)pages, sizeof *fills) : NULL;
+    double *fills = pages ? nf_arena_zeros(&atlas->store, (size_t)pages, sizeof *fills) : NULL;
     if (!fills)
         return false;
-    memset(fills, 0, (size_t)pages * sizeof *fills);
     for (size_t i = 0; i < atlas->count; i++) {
         nf_atlas_glyph *glyph = &atlas->glyphs[i];
         glyph->page = self.items[i].page;

@@ -150,18 +150,14 @@ bool nf_atlas_measure(nf_atlas *atlas, const nf_host *host)
                            atlas->store.error);
 }
 
-static uint8_t median(const uint8_t *three)
-{
-    int low = nf_min_int(three[0], three[1]), high = nf_max_int(three[0], three[1]);
-    return (uint8_t)nf_max_int(low, nf_min_int(high, three[2]));
-}
-
 /// convert_row for the types of one channel.
 static void convert_values(const nf_atlas_info *info, const uint8_t *from, size_t count,
                            uint8_t *to)
 {
     for (size_t x = 0; x < count; x++) {
-        uint8_t value = info->type == NF_ATLAS_PSDF ? median(from + 3 * x) : from[x];
+        uint8_t value = info->type == NF_ATLAS_PSDF
+                            ? (uint8_t)nf_median(from[3 * x], from[3 * x + 1], from[3 * x + 2])
+                            : from[x];
         if (info->type == NF_ATLAS_HARD_MASK)
             value = value > UINT8_MAX / 2 ? UINT8_MAX : 0;
         // Coverage is white, so that a reader can tint it.

@@ -192,7 +192,7 @@ bool nf_charset_read_items(nf_charset *set, const char *text, size_t length,
     size_t line = 1, column = 1;
     for (const char *at = text; at < self.at; at++) {
         line += *at == '\n';
-        column = *at == '\n' ? 1 : column + ((*at & 0xC0) != 0x80);
+        column = *at == '\n' ? 1 : column + !nf_utf8_continues(*at);
     }
     return NF_FAIL(error, NF_ERROR_INPUT, "line %zu, column %zu: expected %s", line, column,
                    self.wanted);

@@ -15,11 +15,7 @@ enum { PIXELS_PER_EM = 128, MOST_DEFAULT_SIDE = 4096 };
 
 nf_box nf_string_box(nf_box ink)
 {
-    for (int axis = 0; axis < 2; axis++) {
-        ink.min[axis] -= MARGIN;
-        ink.max[axis] += MARGIN;
-    }
-    return ink;
+    return nf_box_grown(ink, 2, MARGIN);
 }
 
 int nf_string_resolution(const nf_box *box)

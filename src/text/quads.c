@@ -42,8 +42,7 @@ static float read_value(const canvas *self, double x, double y)
         for (int i = 0; i < (has_median ? 3 : 1); i++)
             values[i] += weight * (float)bytes[first + i];
     }
-    float low = fminf(values[0], values[1]), high = fmaxf(values[0], values[1]);
-    return (has_median ? fmaxf(low, fminf(high, values[2])) : values[0]) / UINT8_MAX;
+    return (has_median ? (float)nf_median(values[0], values[1], values[2]) : values[0]) / UINT8_MAX;
 }
 
 static void draw_quad(const canvas *self, const nf_quad *quad, int first_row, int end_row)
@@ -115,9 +114,8 @@ nf_field *nf_quads_field(const nf_quads *quads, int resolution, const nf_host *h
     canvas self = {.quads = quads, .page = -1};
     choose_canvas(&self, resolution);
     size_t pixels = (size_t)self.size[0] * (size_t)self.size[1];
-    if (!(self.coverage = nf_arena_take(scratch, pixels, 1)))
+    if (!(self.coverage = nf_arena_zeros(scratch, pixels, 1)))
         return NULL;
-    memset(self.coverage, 0, pixels);
     while ((self.page = next_page(quads, self.page)) >= 0)
         if (!quads->load_page(quads->user, self.page, &self.image, scratch->error) ||
             !nf_parallel_for(host, NF_UNREPORTED, nf_groups((size_t)self.size[1], BAND_ROWS),

@@ -1,6 +1,7 @@
 // Rays and sphere casts.
 #include "base/error.h"
 #include "base/parallel.h"
+#include "base/vector.h"
 #include "world/world.h"
 
 typedef struct casting {
@@ -16,7 +17,7 @@ static bool check_ray(const nf_ray *ray, size_t index, nf_error *error)
     if (!nf_within_world(ray->origin))
         return NF_FAIL(error, NF_ERROR_ARGUMENT, "ray %zu must start within %g of the origin",
                        index, NF_MAX_WORLD_EXTENT);
-    if (!nf_is_divisor(way[0] * way[0] + way[1] * way[1] + way[2] * way[2]))
+    if (!nf_is_divisor(nf_dot(NF_POINT(way), NF_POINT(way))))
         return NF_FAIL(error, NF_ERROR_ARGUMENT,
                        "ray %zu has the direction (%g, %g, %g); it must be finite and not 0", index,
                        way[0], way[1], way[2]);

@@ -1,4 +1,5 @@
 // A packet of rays through the tree, each instance marched on its own.
+#include "base/vector.h"
 #include "world/world_lanes.h"
 
 /// The child that the first ray comes to first.
@@ -25,7 +26,7 @@ static void try_instance(const nf_world *world, int instance, nf_ray_packet *ray
 
 static void find_normals(const nf_world *world, nf_ray_packet *rays)
 {
-    lanes numbers = lanes_from_int(rays->instance);
+    lanes numbers = lanes_from_ints(rays->instance);
     rays->normal = lanes3_splat(0, 0, 0);
     for (unsigned left = lanes_bits(lanes_less_equal(lanes_splat(0), numbers)); left;) {
         int instance = rays->instance[__builtin_ctz(left)];
@@ -63,7 +64,7 @@ void NF_KERNEL(nf_cast_packet)(const nf_world *world, nf_ray_packet *rays)
 static nf_point unit_direction(const nf_ray *ray)
 {
     nf_point way = {{ray->direction[0], ray->direction[1], ray->direction[2]}};
-    double scale = 1 / nf_point_distance(way, (nf_point){{0}});
+    double scale = 1 / nf_length(way);
     return (nf_point){{way.at[0] * scale, way.at[1] * scale, way.at[2] * scale}};
 }
 

@@ -37,11 +37,11 @@ static void stamp_listed(const stamp *work, const uint32_t *cells, size_t count)
         int_lanes packed = int_lanes_load(cells + i);
         int_lanes x = packed & INDEX_MASK, y = packed >> INDEX_BITS & INDEX_MASK;
         int_lanes z = packed >> 2 * INDEX_BITS;
-        lanes3 index = lanes3_make(lanes_from_int(x), lanes_from_int(y), lanes_from_int(z));
+        lanes3 index = lanes3_make(lanes_from_ints(x), lanes_from_ints(y), lanes_from_ints(z));
         lanes distance = nf_instance_distance(placed, place_of(work, index)).value;
         lanes texel = nf_clipmap_texel(distance, work->band);
         int_lanes_store((uint32_t *)places + i, (z * work->side + y) * work->side + x);
-        int_lanes_store((uint32_t *)texels + i, lanes_to_int(texel));
+        int_lanes_store((uint32_t *)texels + i, lanes_to_ints(texel));
     }
     uint8_t *all = work->texels;
     for (size_t i = 0; i < count; i++)
@@ -55,7 +55,7 @@ static void stamp_cells(const stamp *work)
     int total = work->size[0] * work->size[1] * work->size[2];
     uint32_t cells[LISTED + 2 * LANE_COUNT], *end = cells;
     for (int first = 0; first < total; first += LANE_COUNT) {
-        lanes number = lanes_from_int(int_lanes_count() + first);
+        lanes number = lanes_from_ints(int_lanes_count() + first);
         lanes z = lanes_floor((number + 0.5f) * (1 / slice));
         lanes y = lanes_floor((number - z * slice + 0.5f) * (1 / row));
         lanes3 index = lanes3_make(number - z * slice - y * row, y, z);
@@ -137,12 +137,12 @@ NF_INLINE lanes filter_level(const nf_clipmaps *clipmaps, const nf_clipmap_level
             lanes index =
                 along[axis] + (float)(nf_clipmap_wrap(clipmaps, level->window.min[axis]) + step);
             index = lanes_select(lanes_less(index, side), index, index - side);
-            offsets[axis][step] = lanes_to_int(index) * stride;
+            offsets[axis][step] = lanes_to_ints(index) * stride;
         }
     }
     for (int i = 0; i < 8; i++) {
         int_lanes offset = offsets[0][i & 1] + offsets[1][i >> 1 & 1] + offsets[2][i >> 2];
-        corners[i] = lanes_from_int(int_lanes_gather(level->texels, offset) & UINT8_MAX);
+        corners[i] = lanes_from_ints(int_lanes_gather(level->texels, offset) & UINT8_MAX);
     }
     nf_cube cube = {corners[0], corners[1], corners[2], corners[3],
                     corners[4], corners[5], corners[6], corners[7]};

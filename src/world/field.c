@@ -1,4 +1,5 @@
 // A world as a field: the least of its instances' distances.
+#include "base/vector.h"
 #include "world/world.h"
 
 enum {
@@ -143,7 +144,7 @@ static double greatest_gap(const nf_box *from, const nf_box *to)
     for (int axis = 0; axis < 3; axis++)
         gap.at[axis] =
             nf_max(nf_max(to->min[axis] - from->min[axis], from->max[axis] - to->max[axis]), 0);
-    return nf_point_distance(gap, (nf_point){{0}});
+    return nf_length(gap);
 }
 
 static nf_interval bound_instance(const nf_world_slot *slot, const nf_box *box)

@@ -16,19 +16,6 @@ typedef struct patch {
     float normal[3][PATCH];
 } patch;
 
-NF_INLINE lanes3 load_at(float rows[3][PATCH], int index)
-{
-    return lanes3_make(lanes_load(rows[0] + index), lanes_load(rows[1] + index),
-                       lanes_load(rows[2] + index));
-}
-
-NF_INLINE void store_at(float rows[3][PATCH], int index, lanes3 value)
-{
-    lanes_store(rows[0] + index, value.x);
-    lanes_store(rows[1] + index, value.y);
-    lanes_store(rows[2] + index, value.z);
-}
-
 NF_INLINE nf_point unproject(const nf_receivers *receivers, int x, int y, double depth)
 {
     double across = (2 * x + 1) / (double)receivers->width - 1;
@@ -84,8 +71,9 @@ static bool load_places(patch *pixels, const nf_world *world)
 
 NF_INLINE lanes3 tangent(patch *pixels, int index, int stride)
 {
-    return nf_tangent_of(load_at(pixels->place, index - stride), load_at(pixels->place, index),
-                         load_at(pixels->place, index + stride));
+    return nf_tangent_of(lanes3_load(pixels->place, index - stride),
+                         lanes3_load(pixels->place, index),
+                         lanes3_load(pixels->place, index + stride));
 }
 
 /// Where the rays of a run of pixels start.
@@ -93,20 +81,19 @@ NF_INLINE lanes3 find_eyes(const patch *pixels, int x, int y)
 {
     const nf_receivers *receivers = pixels->receivers;
     if (receivers->positions)
-        return lanes3_from((nf_point){{receivers->eye[0], receivers->eye[1], receivers->eye[2]}},
-                           pixels->origin);
+        return lanes3_from(NF_POINT(receivers->eye), pixels->origin);
     // The near plane is flat, so its points are evenly spaced.
     double nearest = receivers->reversed_depth ? 1 : 0;
     nf_point first = unproject(receivers, pixels->x + x, pixels->y + y, nearest);
     nf_point second = unproject(receivers, pixels->x + x + 1, pixels->y + y, nearest);
     return lanes3_along(lanes3_from(first, pixels->origin), lanes3_from(second, first),
-                        lanes_from_int(int_lanes_count()));
+                        lanes_from_ints(int_lanes_count()));
 }
 
 NF_INLINE lanes3 derive_normals(patch *pixels, int x, int y)
 {
     int index = (y + 1) * ROW + x + 1;
-    lanes3 to_eye = lanes3_subtract(find_eyes(pixels, x, y), load_at(pixels->place, index));
+    lanes3 to_eye = lanes3_subtract(find_eyes(pixels, x, y), lanes3_load(pixels->place, index));
     return nf_normal_across(tangent(pixels, index, 1), tangent(pixels, index, ROW), to_eye);
 }
 
@@ -135,7 +122,7 @@ static void load_normals(patch *pixels)
             lane_mask is_given = nf_is_normal(normal);
             if (lanes_bits(is_given) != lanes_first_bits(LANE_COUNT))
                 normal = lanes3_select(is_given, normal, derive_normals(pixels, x, y));
-            store_at(pixels->normal, (y + 1) * ROW + x + 1, lanes3_normalize(normal));
+            lanes3_store(pixels->normal, (y + 1) * ROW + x + 1, lanes3_normalize(normal));
         }
     }
 }

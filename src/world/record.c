@@ -1,5 +1,6 @@
 // From a volume and a transform to an instance's record.
 #include "base/error.h"
+#include "base/vector.h"
 #include "world/world.h"
 
 static void invert(double rows[3][3], double inverse[3][3])
@@ -36,9 +37,7 @@ static double greatest_scale(double m[3][3])
     spread = sqrt(spread);
     if (spread < 1e-12)
         return sqrt(mean);
-    double determinant = s[0][0] * (s[1][1] * s[2][2] - s[1][2] * s[1][2]) -
-                         s[0][1] * (s[0][1] * s[2][2] - s[1][2] * s[0][2]) +
-                         s[0][2] * (s[0][1] * s[1][2] - s[1][1] * s[0][2]);
+    double determinant = nf_dot(NF_POINT(s[0]), nf_cross(NF_POINT(s[1]), NF_POINT(s[2])));
     double angle = acos(nf_clamp(determinant / (2 * spread * spread * spread), -1, 1)) / 3;
     return sqrt(mean * (1 + 2 * spread * cos(angle)));
 }

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
+#include "base/vector.h"
 #include "field/device.h"
 
 #define DEFAULT_SUN_SIZE 2
@@ -25,7 +26,7 @@ static bool set_lamp(nf_lighting *lighting, const nf_shadow_options *options, nf
 
 static bool set_sun(nf_lighting *lighting, const nf_shadow_options *options, nf_error *error)
 {
-    double length = nf_point_distance(lighting->light, (nf_point){{0}});
+    double length = nf_length(lighting->light);
     if (!nf_is_divisor(length))
         return NF_FAIL(error, NF_ERROR_ARGUMENT, "the sun's direction must be finite and not 0");
     if (!(options->size >= 0 && options->size <= NF_MAX_SUN_SIZE))

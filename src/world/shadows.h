@@ -45,7 +45,7 @@ static inline int nf_tile_column(int pixel)
 /// The width of a penumbra for each unit of travel.
 static inline float nf_sun_spread(double degrees)
 {
-    return (float)tan(degrees * (acos(-1) / 180));
+    return (float)tan(degrees * (NF_PI / 180));
 }
 
 bool nf_lighting_of(const nf_world *world, const nf_shadow_options *options, nf_lighting *lighting,

@@ -15,9 +15,7 @@ typedef struct hull {
 
 NF_INLINE lanes3 load_packet(float rows[3][NF_TILE_PIXELS], size_t packet)
 {
-    size_t first = packet * LANE_COUNT;
-    return lanes3_make(lanes_load(rows[0] + first), lanes_load(rows[1] + first),
-                       lanes_load(rows[2] + first));
+    return lanes3_load(rows, packet * LANE_COUNT);
 }
 
 NF_INLINE hull empty_hull(void)

@@ -33,11 +33,6 @@ typedef struct nf_tree {
 void nf_tree_insert(nf_tree *tree, int item, const nf_box *box);
 void nf_tree_remove(nf_tree *tree, int item);
 
-static inline const nf_box *nf_tree_box(const nf_tree *tree, int item)
-{
-    return &tree->nodes[2 * (size_t)item].box;
-}
-
 /// A walk from the root, in which the caller chooses the branches to open.
 typedef struct nf_walk {
     const nf_tree *tree;

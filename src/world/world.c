@@ -49,18 +49,6 @@ nf_world *nf_field_world(const nf_field *field)
     return field && field->methods == &nf_world_methods ? (nf_world *)field : NULL;
 }
 
-/// Moves `count` items to an array with room for `capacity`. On failure, keeps the old one.
-static void *regrow(nf_world *world, void *items, int count, int capacity, size_t size,
-                    nf_error *error)
-{
-    void *grown = nf_allocate(&world->allocator, (size_t)capacity, size, error);
-    if (grown && items) {
-        memcpy(grown, items, (size_t)count * size);
-        nf_release(&world->allocator, items);
-    }
-    return grown;
-}
-
 static bool make_room_for_volume(nf_world *world, nf_error *error)
 {
     if (world->volume_count < world->volume_capacity)
@@ -69,7 +57,8 @@ static bool make_room_for_volume(nf_world *world, nf_error *error)
         return NF_FAIL(error, NF_ERROR_LIMIT, "a world holds at most %d volumes", NF_MAX_VOLUMES);
     int capacity = nf_max_int(16, 2 * world->volume_capacity);
     nf_world_shape *volumes =
-        regrow(world, world->volumes, world->volume_count, capacity, sizeof *volumes, error);
+        nf_reallocate(&world->allocator, world->volumes, (size_t)world->volume_count,
+                      (size_t)capacity, sizeof *volumes, error);
     if (!volumes)
         return false;
     world->volumes = volumes;
@@ -126,12 +115,13 @@ static bool make_room_for_instance(nf_world *world, nf_error *error)
         return NF_FAIL(error, NF_ERROR_LIMIT, "a world holds at most %d instances",
                        NF_MAX_INSTANCES);
     int count = world->slot_count, capacity = nf_max_int(16, 2 * count);
-    nf_world_slot *slots = regrow(world, world->slots, count, capacity, sizeof *slots, error);
+    nf_world_slot *slots = nf_reallocate(&world->allocator, world->slots, (size_t)count,
+                                         (size_t)capacity, sizeof *slots, error);
     if (!slots)
         return false;
     world->slots = slots;
-    nf_tree_node *nodes =
-        regrow(world, world->tree.nodes, count, capacity, 2 * sizeof *nodes, error);
+    nf_tree_node *nodes = nf_reallocate(&world->allocator, world->tree.nodes, (size_t)count,
+                                        (size_t)capacity, 2 * sizeof *nodes, error);
     if (!nodes)
         return false;
     world->tree.nodes = nodes;

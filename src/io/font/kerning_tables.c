@@ -51,9 +51,8 @@ bool nf_mark_pair(nf_pair_search *search, size_t first, size_t second)
     uint64_t **row = &search->rows[first], bit = UINT64_C(1) << second % 64;
     if (!*row) {
         size_t words = nf_groups(search->count, 64);
-        if (!(*row = nf_arena_take(search->scratch, words, sizeof **row)))
+        if (!(*row = nf_arena_zeros(search->scratch, words, sizeof **row)))
             return false;
-        memset(*row, 0, words * sizeof **row);
     }
     search->pairs += !((*row)[second / 64] & bit);
     (*row)[second / 64] |= bit;

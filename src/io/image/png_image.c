@@ -197,11 +197,10 @@ static bool decode_pass(decoder *self, pass part, uint8_t **rows, uint8_t *image
     const nf_image *shape = &self->pixels.shape;
     size_t bytes = stored_row_bytes(self, part), width = pass_width(self, part);
     size_t row_bytes = nf_image_row_bytes(shape), pixel_bytes = row_bytes / (size_t)shape->size[0];
-    uint8_t *above = nf_arena_take(&self->memory, bytes, 1);
+    uint8_t *above = nf_arena_zeros(&self->memory, bytes, 1);
     void *room = nf_arena_take(&self->memory, row_bytes + NF_PNG_ROW_SLACK, 1);
     if (!above || !room)
         return false;
-    memset(above, 0, bytes);
     for (size_t i = 0; i < pass_height(self, part); i++, *rows += 1 + bytes) {
         uint8_t *row = *rows + 1;
         if (!nf_host_continues(self->sink->host, error))

@@ -189,13 +189,11 @@ bool nf_model_select(nf_model *model, nf_asset_info *info, nf_error *error)
 {
     if (model->instances.count == 0)
         return nf_fail_without_triangles(error);
-    selection self = {model, nf_arena_take(model->scratch, model->nodes.count, sizeof(lineage)),
-                      nf_arena_take(model->scratch, model->meshes.count, sizeof(unsigned)),
+    selection self = {model, nf_arena_zeros(model->scratch, model->nodes.count, sizeof(lineage)),
+                      nf_arena_zeros(model->scratch, model->meshes.count, sizeof(unsigned)),
                       nf_arena_take(model->scratch, model->instances.count, sizeof(fate))};
     if (!self.nodes || !self.mesh_marks || !self.fates)
         return false;
-    memset(self.nodes, 0, model->nodes.count * sizeof *self.nodes);
-    memset(self.mesh_marks, 0, model->meshes.count * sizeof *self.mesh_marks);
     nf_list unmatched = NF_LIST(const char *, model->store);
     apply_patterns(&self, model->options->asset.include, INCLUDED, &unmatched);
     apply_patterns(&self, model->options->asset.exclude, EXCLUDED, &unmatched);

@@ -1,18 +1,14 @@
 #include "io/mesh/names.h"
 
+#include "base/utf8.h"
 #include <stdio.h>
 #include <stdlib.h>
-
-static bool is_letter(char character)
-{
-    return nf_lower_case(character) >= 'a' && nf_lower_case(character) <= 'z';
-}
 
 static const char *next_character(const char *text)
 {
     do
         text++;
-    while ((*text & 0xC0) == 0x80);
+    while (nf_utf8_continues(*text));
     return text;
 }
 
@@ -92,7 +88,7 @@ bool nf_name_lod(const char *name, nf_lod *lod)
     *lod = (nf_lod){stem, 0};
     for (const char *at = stem.start; stem.end - at > 3; at++) {
         // "RockLOD1" has a mark, and "Clod1" has none.
-        bool starts_word = at == stem.start || !is_letter(at[-1]) ||
+        bool starts_word = at == stem.start || !nf_is_letter(at[-1]) ||
                            (*at == 'L' && nf_lower_case(at[-1]) == at[-1]);
         if (!starts_word || !nf_span_is((nf_span){at, at + 3}, "lod"))
             continue;

@@ -150,10 +150,9 @@ static void read_other(obj_reader *reader, nf_span keyword)
 static bool check_unfinished_line(const obj_reader *reader, nf_error *error)
 {
     const nf_obj *obj = &reader->obj;
-    bool *used = nf_arena_take(reader->model->scratch, obj->vertices.count, sizeof *used);
+    bool *used = nf_arena_zeros(reader->model->scratch, obj->vertices.count, sizeof *used);
     if (!used)
         return false;
-    memset(used, 0, obj->vertices.count * sizeof *used);
     for (size_t i = 0; i < obj->corners.count; i++)
         used[NF_ITEM(obj->corners, nf_obj_corner, i)->vertex] = true;
     for (size_t i = 0; i < reader->loose.count; i++)

@@ -1,6 +1,7 @@
 // Ear clipping (Meisters, "Polygons have ears", 1975).
 #include "io/mesh/polygon.h"
 
+#include "base/vector.h"
 #include <math.h>
 #include <stddef.h>
 
@@ -11,14 +12,11 @@ typedef nf_polygon_corner corner;
 /// Adds twice the vector area of a triangle to `normal`.
 static void add_area(const double *vertices, size_t a, size_t b, size_t c, double normal[3])
 {
-    double u[3], v[3];
-    for (int axis = 0; axis < 3; axis++) {
-        u[axis] = vertices[3 * b + axis] - vertices[3 * a + axis];
-        v[axis] = vertices[3 * c + axis] - vertices[3 * a + axis];
-    }
-    normal[0] += u[1] * v[2] - u[2] * v[1];
-    normal[1] += u[2] * v[0] - u[0] * v[2];
-    normal[2] += u[0] * v[1] - u[1] * v[0];
+    nf_point first = NF_POINT(vertices + 3 * a);
+    nf_point area = nf_cross(nf_minus(NF_POINT(vertices + 3 * b), first),
+                             nf_minus(NF_POINT(vertices + 3 * c), first));
+    for (int axis = 0; axis < 3; axis++)
+        normal[axis] += area.at[axis];
 }
 
 static uint32_t *emit(uint32_t *triangles, uint32_t a, uint32_t b, uint32_t c)
@@ -35,7 +33,7 @@ static double agreement(const double *vertices, const uint32_t quad[4], int firs
     double one[3] = {0}, other[3] = {0};
     add_area(vertices, quad[first], quad[first + 1], quad[first + 2], one);
     add_area(vertices, quad[first], quad[first + 2], quad[(first + 3) % 4], other);
-    return one[0] * other[0] + one[1] * other[1] + one[2] * other[2];
+    return nf_dot(NF_POINT(one), NF_POINT(other));
 }
 
 /// From the first corner where that works, as most programs do: a bent quad's shape depends on it.

@@ -1,4 +1,5 @@
 #include "io/mesh/transform.h"
+#include "base/vector.h"
 
 nf_transform nf_transform_compose(const nf_transform *outer, const nf_transform *inner)
 {
@@ -31,8 +32,5 @@ nf_transform nf_transform_of(const nf_placement *placement)
 bool nf_transform_mirrors(const nf_transform *map)
 {
     const double(*m)[4] = map->rows;
-    double determinant = m[0][0] * (m[1][1] * m[2][2] - m[1][2] * m[2][1]) -
-                         m[0][1] * (m[1][0] * m[2][2] - m[1][2] * m[2][0]) +
-                         m[0][2] * (m[1][0] * m[2][1] - m[1][1] * m[2][0]);
-    return determinant < 0;
+    return nf_dot(NF_POINT(m[0]), nf_cross(NF_POINT(m[1]), NF_POINT(m[2]))) < 0;
 }

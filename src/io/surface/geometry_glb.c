@@ -48,7 +48,7 @@ static json_t *describe_accessors(const nf_isosurface *surface)
     nf_box box = NF_EMPTY_BOX;
     for (size_t i = 0; i < surface->original_count; i++) {
         const float *at = surface->positions + 3 * i;
-        nf_box_include(&box, (nf_point){{at[0], at[1], at[2]}});
+        nf_box_include(&box, NF_POINT(at));
     }
     json_int_t count = (json_int_t)surface->vertex_count;
     json_t *all = json_pack(

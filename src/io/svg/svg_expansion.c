@@ -161,10 +161,9 @@ bool nf_svg_check_expansion(nf_span text, bool *has_crowded_layer, nf_arena *scr
     if (!nf_xml_scan(&state.xml, text, scratch) ||
         !nf_svg_styles_read(&state.styles, &state.xml, text, scratch))
         return false;
-    state.tallies = nf_arena_take(scratch, state.xml.count, sizeof *state.tallies);
+    state.tallies = nf_arena_zeros(scratch, state.xml.count, sizeof *state.tallies);
     if (!state.tallies)
         return false;
-    memset(state.tallies, 0, state.xml.count * sizeof *state.tallies);
     double allowed = MOST_WORK;
     for (size_t i = 0; i < state.xml.count; i++)
         allowed += own_work(&state.xml.elements[i]);

@@ -53,13 +53,10 @@ static bool begin(nf_volume_writer *writer, nf_error *error)
         set->node_counts[axis] = (int)nf_groups(info->layout.size[axis], VDB_LOWER_SPAN);
         nodes *= set->node_counts[axis];
     }
-    set->nodes = nf_arena_take(&set->memory, nodes, sizeof *set->nodes);
+    set->nodes = nf_arena_zeros(&set->memory, nodes, sizeof *set->nodes);
     set->layer = nf_arena_take(&set->memory, VDB_LEAF, nf_slice_bytes(info));
     set->kinds = nf_arena_take(&set->memory, info->layout.size[0], sizeof *set->kinds);
-    if (!set->nodes || !set->layer || !set->kinds)
-        return false;
-    memset(set->nodes, 0, nodes * sizeof *set->nodes);
-    return true;
+    return set->nodes && set->layer && set->kinds;
 }
 
 /// `voxel` must be within the grid.
@@ -144,10 +141,9 @@ static bool add_leaf(level_set *set, const float *corner, vdb_place origin, int 
         return true;
     }
     if (!node->leaves) {
-        node->leaves = nf_arena_take(&set->memory, VDB_LOWER_ENTRIES, sizeof(const leaf *));
+        node->leaves = nf_arena_zeros(&set->memory, VDB_LOWER_ENTRIES, sizeof(const leaf *));
         if (!node->leaves)
             return false;
-        memset(node->leaves, 0, VDB_LOWER_ENTRIES * sizeof(const leaf *));
     }
     node->leaves[entry] = make_leaf(set, corner, origin, extent);
     return node->leaves[entry] != NULL;

@@ -1,7 +1,7 @@
 #include "io/world/level.h"
 
 #include "base/error.h"
-#include "mesh/vector.h"
+#include "base/vector.h"
 
 #include <stdlib.h>
 

@@ -150,11 +150,11 @@ static bool fit_budget(packing *self)
 static bool choose_resolutions(packing *self)
 {
     size_t count = self->level.shape_count;
-    nf_shape_bake *bakes = nf_arena_take(&self->store, 2 * count, sizeof *bakes);
+    nf_shape_bake *bakes = nf_arena_zeros(&self->store, 2 * count, sizeof *bakes);
     self->pending = (nf_shape_bake **)nf_arena_take(&self->store, count, sizeof(nf_shape_bake *));
     if (!bakes || !self->pending)
         return false;
-    self->tried = memset(bakes, 0, 2 * count * sizeof *bakes);
+    self->tried = bakes;
     self->kept = bakes + count;
     if (self->options.budget > 0)
         return fit_budget(self);

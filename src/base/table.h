@@ -1,24 +1,8 @@
-// Arrays that grow, and hash tables of their indices.
-#ifndef NF_FORMULA_TABLE_H
-#define NF_FORMULA_TABLE_H
+// A hash table that grows, of indices into the caller's own array.
+#ifndef NF_BASE_TABLE_H
+#define NF_BASE_TABLE_H
 
 #include "base/memory.h"
-
-/// Starts as zeros.
-#define NF_ARRAY(type)                                                                             \
-    struct {                                                                                       \
-        type *items;                                                                               \
-        int32_t count, capacity;                                                                   \
-    }
-
-/// Makes room for one more item in an NF_ARRAY, which may move its items.
-#define NF_ARRAY_RESERVE(list, allocator, error)                                                   \
-    ((list).count < (list).capacity || nf_array_grow((void *)&(list).items, &(list).capacity,      \
-                                                     sizeof *(list).items, allocator, error))
-
-/// `items` is the address of the array's pointer.
-bool nf_array_grow(void *items, int32_t *capacity, size_t item_size, const nf_allocator *allocator,
-                   nf_error *error);
 
 typedef struct nf_table_entry {
     uint32_t hash;

@@ -1,6 +1,6 @@
-// Vector arithmetic in double precision, for the repair of meshes.
-#ifndef NF_MESH_VECTOR_H
-#define NF_MESH_VECTOR_H
+// Vectors, triangles and planes in space, in double precision.
+#ifndef NF_BASE_VECTOR_H
+#define NF_BASE_VECTOR_H
 
 #include "base/geometry.h"
 

@@ -1,24 +1,8 @@
-#include "formula/table.h"
+#include "base/table.h"
 
 #include <string.h>
 
 enum { FIRST_CAPACITY = 64 };
-
-bool nf_array_grow(void *items, int32_t *capacity, size_t item_size, const nf_allocator *allocator,
-                   nf_error *error)
-{
-    int32_t larger = *capacity > 0 ? 2 * *capacity : FIRST_CAPACITY;
-    void *old, *grown = nf_allocate(allocator, (size_t)larger, item_size, error);
-    if (!grown)
-        return false;
-    memcpy((void *)&old, items, sizeof old);
-    if (old)
-        memcpy(grown, old, (size_t)*capacity * item_size);
-    nf_release(allocator, old);
-    memcpy(items, (const void *)&grown, sizeof grown);
-    *capacity = larger;
-    return true;
-}
 
 static void insert(nf_table *table, nf_table_entry entry)
 {
