@@ -5,6 +5,9 @@
 
 /// Tolerances, as shares of the longest side.
 #define DEFAULT_TOLERANCE 4e-6
+/// Fonts have holes where two strokes only just fail to meet. No raster shows them, but the
+/// distance would fall to zero along each.
+#define DEFAULT_THINNEST_HOLE 3e-5
 #define FINEST_TOLERANCE 1e-9
 #define COARSEST_TOLERANCE 1e-2
 
@@ -142,6 +145,7 @@ nf_outline *nf_outline_build(const nf_outline_part *parts, size_t count, const n
                         .rule =
                             rule ? *rule : (nf_paint_rule){inside_sequence, &order, MOST_EFFORT},
                         .tolerance = nf_clamp(share, FINEST_TOLERANCE, COARSEST_TOLERANCE),
+                        .thinnest_hole = options->tolerance > 0 ? 0 : DEFAULT_THINNEST_HOLE,
                         .isa = isa,
                         .host = &options->host,
                         .scratch = scratch,

@@ -60,7 +60,7 @@ static void add_run(linking *work, const nf_chord *first, const nf_chord *last)
     work->pen = end;
 }
 
-/// Closes the new curves into a contour, unless it is about as thin as the tolerance.
+/// Closes the new curves into a contour, unless it is too thin to count.
 static void finish_contour(const linking *work, size_t first)
 {
     nf_list *list = &work->boundary->curves;
@@ -75,7 +75,8 @@ static void finish_contour(const linking *work, size_t first)
         area += nf_curve_area(&curves[i], start);
         girth += nf_max(fabs(chord.x), fabs(chord.y));
     }
-    if (fabs(area) <= work->merge->tolerance * girth)
+    double thinnest = nf_max(work->merge->tolerance, area < 0 ? work->merge->thinnest_hole : 0);
+    if (fabs(area) <= thinnest * girth)
         list->count = first;
     nf_contours_close(work->boundary);
 }

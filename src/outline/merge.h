@@ -42,6 +42,7 @@ typedef struct nf_merging {
     size_t part_count;
     nf_paint_rule rule;
     double tolerance;
+    double thinnest_hole; ///< Half the mean width below which a hole is filled.
     nf_isa isa;
     const nf_host *host; ///< Polled for cancelling.
     nf_arena *scratch;

@@ -171,6 +171,22 @@ static void shared_edges_leave_no_seam(void **state)
     }
 }
 
+static void a_hairline_hole_is_filled_unless_a_tolerance_is_given(void **state)
+{
+    (void)state;
+    drawing plate = {0};
+    draw_rectangle(&plate, 0, 0, 1, 1);
+    draw_rectangle(&plate, 0.4, 0.5, 0.6, 0.50004);
+    nf_outline_part part = {.path = path_of(&plate), .rule = NF_FILL_EVEN_ODD};
+    nf_outline_options options = nf_outline_defaults();
+    options.tolerance = 1e-6;
+    nf_field *filled = make_outline(&part, 1), *exact = nf_outline_create(&part, 1, &options, NULL);
+    assert_near(distance_at(filled, 0.5, 0.4), -0.4, 1e-5);
+    assert_near(distance_at(exact, 0.5, 0.4), -0.1, 1e-5);
+    nf_field_free(filled);
+    nf_field_free(exact);
+}
+
 /// The same curve, cut in other places: a hole, and the plug that fills it.
 static void a_plug_fills_its_hole(void **state)
 {
@@ -295,6 +311,7 @@ int main(void)
         cmocka_unit_test(random_scenes_match_their_winding_numbers),
         cmocka_unit_test(distance_to_curves_is_exact),
         cmocka_unit_test(shared_edges_leave_no_seam),
+        cmocka_unit_test(a_hairline_hole_is_filled_unless_a_tolerance_is_given),
         cmocka_unit_test(a_plug_fills_its_hole),
         cmocka_unit_test(many_small_parts_merge),
         cmocka_unit_test(bad_parts_are_refused),
