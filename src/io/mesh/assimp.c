@@ -1,5 +1,5 @@
 // Running Assimp on a prepared file.
-#include "io/assimp.h"
+#include "io/mesh/assimp.h"
 
 #include "base/error.h"
 #include "base/geometry.h"

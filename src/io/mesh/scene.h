@@ -2,7 +2,7 @@
 #ifndef NF_IO_SCENE_H
 #define NF_IO_SCENE_H
 
-#include "io/assimp.h"
+#include "io/mesh/assimp.h"
 #include "io/model.h"
 
 /// Assimp gives each pivot and the like of an FBX node a node of its own, above that one. Its name
