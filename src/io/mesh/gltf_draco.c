@@ -1,7 +1,7 @@
 // Draco, through Assimp. The compressed primitives are restated as a GLB file of their own, in
 // which each attribute but the position is a set of colours: those alone it hands back unchanged.
 #include "io/mesh/assimp.h"
-#include "io/gltf.h"
+#include "io/mesh/gltf.h"
 
 #include <stdio.h>
 

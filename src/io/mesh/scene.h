@@ -3,7 +3,7 @@
 #define NF_IO_SCENE_H
 
 #include "io/mesh/assimp.h"
-#include "io/model.h"
+#include "io/mesh/model.h"
 
 /// Assimp gives each pivot and the like of an FBX node a node of its own, above that one. Its name
 /// is that node's, this, and what it stands for.
