@@ -30,6 +30,22 @@ static bool try_place(const char *referrer, const char *folder, const char *name
     return is_there;
 }
 
+static void turn_slashes(nf_path *path)
+{
+    for (char *slash = path->text; (slash = strchr(slash, '\\'));)
+        *slash = '/';
+}
+
+void nf_path_mend(nf_path *path)
+{
+    if (nf_file_exists(path->text))
+        return;
+    nf_path mended = *path;
+    turn_slashes(&mended);
+    if (nf_file_mend_case(&mended, 0))
+        *path = mended;
+}
+
 bool nf_find_file(const char *referrer, const char *name, const nf_load_options *options,
                   nf_path *found)
 {
@@ -37,8 +53,7 @@ bool nf_find_file(const char *referrer, const char *name, const nf_load_options 
     if (!nf_path_append(name, "", &path, NULL) ||
         !nf_path_with_extension(nf_path_name(referrer), ".fbm/", &media))
         return false;
-    for (char *slash = path.text; (slash = strchr(slash, '\\'));)
-        *slash = '/';
+    turn_slashes(&path);
     // A mesh that has been copied takes the texture beside it, before the one that it came from.
     const char *const folders[] = {"", "textures/", media.text, "../textures/"};
     for (const char *rest = path.text; rest; rest = strchr(rest, '/')) {

@@ -13,6 +13,10 @@
 bool nf_find_file(const char *referrer, const char *name, const nf_load_options *options,
                   nf_path *found);
 
+/// Unless the file is there, respells its path as Windows would read it: with either kind of slash,
+/// and in any letter case. Leaves it as it is if that finds nothing.
+void nf_path_mend(nf_path *path);
+
 typedef enum nf_link_kind { NF_LINK_INCLUDE, NF_LINK_HREF } nf_link_kind;
 
 /// Skims the text of the file `referrer` for a formula's includes or an SVG's links to files, and

@@ -3,8 +3,6 @@
 #include "base/decimal.h"
 #include "base/error.h"
 
-#include <iconv.h>
-
 /// More digits than this may overflow 64 bits, which Assimp reads as 0.
 enum { MAX_DIGITS = 18 };
 
@@ -84,53 +82,11 @@ bool nf_span_is_number(nf_span word)
     return nf_span_number(word, &value);
 }
 
-bool nf_span_is_utf16(nf_span bytes)
-{
-    return nf_span_skip(&bytes, "\xFF\xFE") || nf_span_skip(&bytes, "\xFE\xFF");
-}
-
-bool nf_text_decode(nf_buffer *contents, nf_error *error)
-{
-    if (!nf_span_is_utf16((nf_span){contents->data, contents->data + contents->size}))
-        return true;
-    nf_buffer converted = {.allocator = contents->allocator};
-    size_t left = contents->size, room = left / 2 * 3;
-    if (!nf_buffer_reserve(&converted, room))
-        return nf_buffer_check(&converted, error);
-    char *from = contents->data, *to = converted.data;
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    bool opened = (intptr_t)converter != -1;
-    bool whole = opened && iconv(converter, &from, &left, &to, &room) != (size_t)-1;
-    if (opened)
-        iconv_close(converter);
-    converted.size = (size_t)(to - converted.data);
-    nf_buffer_free(contents);
-    *contents = converted;
-    return whole || NF_FAIL(error, NF_ERROR_INPUT,
-                            "its UTF-16 text is cut off or damaged; save it again, as UTF-8");
-}
-
-bool nf_text_load(nf_buffer *contents, const char *path, nf_error *error)
-{
-    return nf_buffer_load(contents, path, error) && nf_text_decode(contents, error);
-}
-
 nf_span nf_span_of_text(const nf_buffer *buffer)
 {
     nf_span text = {buffer->data, buffer->data + buffer->size};
     nf_span_skip(&text, "\xEF\xBB\xBF");
     return text;
-}
-
-bool nf_text_start(nf_text *text, nf_buffer *buffer, nf_error *error)
-{
-    if (!nf_text_decode(buffer, error))
-        return false;
-    nf_span all = nf_span_of_text(buffer);
-    *text = (nf_text){.rest = all,
-                      .line = {all.start, all.start},
-                      .newline = memchr(all.start, '\n', nf_span_length(all)) ? '\n' : '\r'};
-    return true;
 }
 
 nf_span nf_text_next_line(nf_text *text)

@@ -66,7 +66,8 @@ bool nf_span_number(nf_span word, double *value);
 /// Whether the bytes start with UTF-16's byte order mark, as text from many Windows tools does.
 bool nf_span_is_utf16(nf_span bytes);
 
-/// Turns such contents into UTF-8, and leaves any others as they are.
+/// Turns such contents into UTF-8, and leaves any others as they are. Fails if a zero is among
+/// the first two bytes.
 bool nf_text_decode(nf_buffer *contents, nf_error *error);
 
 /// nf_buffer_load, then nf_text_decode.

@@ -87,6 +87,9 @@ def test_an_atlas_without_page_names(nearfield, tmp_path):
     del layout["atlas"]["pages"]
     (tmp_path / "a.json").write_text(json.dumps(layout, indent=2), encoding="utf-8-sig")
     assert (draw(nearfield, "a.json", "Text") == ours).all()
+    layout["atlas"]["type"] = "other"
+    (tmp_path / "a.json").write_text(json.dumps(layout))
+    assert '"type"' in nearfield.fails("render", "a.json", "--string", "Text", "-o", "b.png")
 
 
 @pytest.mark.parametrize(

@@ -119,6 +119,8 @@ def test_nrrd_saved_again_by_pynrrd(nearfield):
     texels, header = nrrd.read(str(path))
     nrrd.write(str(path), texels, header)
     np.testing.assert_array_equal(reload(nearfield, path), before)
+    path.write_bytes(path.read_bytes().replace(b"\n\n", b"\n\n\n", 1))
+    assert "empty line" in nearfield.fails("info", path)
     nrrd.write(str(path), texels.astype(">u2"), header)
     assert "little-endian" in nearfield.fails("info", path)
     nrrd.write(str(path), texels, header | {"encoding": "gzip"})

@@ -160,6 +160,15 @@ static bool load_page(void *user, int page, nf_image *image, nf_error *error)
                    number(self->atlas, "height"));
 }
 
+static bool has_known_type(const json_t *atlas)
+{
+    static const char *const types[] = {"sdf", "msdf", "mtsdf", "psdf", "softmask", "hardmask"};
+    for (size_t i = 0; i < sizeof types / sizeof *types; i++)
+        if (has_text(atlas, "type", types[i]))
+            return true;
+    return false;
+}
+
 static nf_field *set_text(setting *self, const json_t *document, const char *text,
                           nf_arena *scratch)
 {
@@ -171,6 +180,11 @@ static nf_field *set_text(setting *self, const json_t *document, const char *tex
         nf_error_set(scratch->error, NF_ERROR_INPUT,
                      "not the layout of an atlas of characters; give the .json that "
                      "'nearfield atlas' wrote, or a font");
+        return NULL;
+    }
+    if (!has_known_type(self->atlas)) {
+        nf_error_set(scratch->error, NF_ERROR_INPUT,
+                     "its \"type\" is none of sdf, msdf and their kin; make the atlas again");
         return NULL;
     }
     if (self->options->on_file)

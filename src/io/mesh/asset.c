@@ -41,6 +41,14 @@ bool nf_fail_without_triangles(nf_error *error)
                    "check that it is whole and was exported with its faces");
 }
 
+bool nf_fail_as_tangled(nf_error *error)
+{
+    return NF_FAIL(error, NF_ERROR_LIMIT,
+                   "its nodes form a loop, nest over %d deep or are repeated over %d times; "
+                   "flatten the scene",
+                   NF_MAX_NODE_DEPTH, NF_MAX_REPEATED_NODES);
+}
+
 bool nf_asset_paints(const nf_asset *asset, const nf_model_mesh *mesh)
 {
     const nf_cutout_material *cutout =

@@ -4,7 +4,7 @@
 #include "io/mesh/mesh_file.h"
 
 enum { GLB_HEADER_BYTES = 12, GLB_LENGTH_OFFSET = 8, CHUNK_HEADER_BYTES = 8 };
-enum { MAX_DEPTH = 256, MAX_REPEATED_NODES = 100000, MAX_COPIES = 4000000 };
+enum { MAX_COPIES = 4000000 };
 
 /// A node with a skin, and the instances that it made.
 typedef struct skinned_node {
@@ -148,10 +148,9 @@ static bool add_node(walker *self, size_t index, uint32_t parent, int depth)
     const json_t *nodes = nf_gltf_array(gltf, "nodes"), *source = json_array_get(nodes, index);
     if (!source)
         return nf_gltf_damaged(gltf, "it uses a node that is not there");
-    if (depth == MAX_DEPTH ||
-        model->nodes.count - self->copies > json_array_size(nodes) + MAX_REPEATED_NODES)
-        return NF_FAIL(gltf->error, NF_ERROR_LIMIT,
-                       "its nodes form a loop, or nest over %d deep; flatten the scene", MAX_DEPTH);
+    if (depth == NF_MAX_NODE_DEPTH ||
+        model->nodes.count - self->copies > json_array_size(nodes) + NF_MAX_REPEATED_NODES)
+        return nf_fail_as_tangled(gltf->error);
     const char *name = nf_gltf_text(source, "name");
     if (!*name)
         name = nf_gltf_text(nf_gltf_item(gltf, "meshes", source, "mesh"), "name");
@@ -225,8 +224,24 @@ static bool read_document(nf_gltf *gltf)
     gltf->meshes = make_table(gltf, "meshes", sizeof *gltf->meshes, 0xFF);
     gltf->nodes = make_table(gltf, "nodes", sizeof *gltf->nodes, 0xFF);
     return gltf->buffers && gltf->accessors && gltf->skins && gltf->meshes && gltf->nodes &&
-           check_header(gltf) && nf_gltf_decode_draco(gltf) && nf_gltf_add_materials(gltf) &&
-           add_scene(gltf) && nf_gltf_add_animations(gltf);
+           check_header(gltf) && nf_gltf_check_accessors(gltf) && nf_gltf_decode_draco(gltf) &&
+           nf_gltf_add_materials(gltf) && add_scene(gltf) && nf_gltf_add_animations(gltf);
+}
+
+/// glTF allows an integer to be spelled 2.0 or 2e0. Returns a new reference to what `value` should
+/// be, having mended all within it, or NULL if memory runs out.
+static json_t *with_integers(json_t *value)
+{
+    double number = json_real_value(value);
+    if (json_is_real(value) && number == floor(number) && !signbit(number) && number < 0x1p53)
+        return json_integer((json_int_t)number);
+    for (size_t i = 0; i < json_array_size(value); i++)
+        if (json_array_set_new(value, i, with_integers(json_array_get(value, i))) != 0)
+            return NULL;
+    for (void *at = json_object_iter(value); at; at = json_object_iter_next(value, at))
+        if (json_object_iter_set_new(value, at, with_integers(json_object_iter_value(at))) != 0)
+            return NULL;
+    return json_incref(value);
 }
 
 bool nf_gltf_read(nf_mesh_file *file, nf_model *model, nf_error *error)
@@ -243,9 +258,11 @@ bool nf_gltf_read(nf_mesh_file *file, nf_model *model, nf_error *error)
         return NF_FAIL(error, NF_ERROR_INPUT,
                        "line %d: the JSON is cut off or damaged (%s); copy or export it again",
                        cause.line, cause.text);
-    gltf.document = document;
+    json_t *mended = with_integers(document);
+    gltf.document = mended;
     model->space = NF_SPACE_Y_UP;
-    bool done = read_document(&gltf);
+    bool done = mended ? read_document(&gltf) : NF_FAIL(error, NF_ERROR_MEMORY, "out of memory");
+    json_decref(mended);
     json_decref(document);
     return done;
 }

@@ -101,6 +101,9 @@ size_t nf_gltf_width(const json_t *accessor);
 bool nf_gltf_accessor(const nf_gltf *gltf, const json_t *owner, const char *key, size_t width,
                       nf_accessor *accessor);
 
+/// Fails if the accessors claim far more numbers than the buffers have bytes.
+bool nf_gltf_check_accessors(const nf_gltf *gltf);
+
 /// Fills in the accessors of all Draco primitives.
 bool nf_gltf_decode_draco(const nf_gltf *gltf);
 

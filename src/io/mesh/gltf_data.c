@@ -1,10 +1,11 @@
 // A glTF file's buffers, views and accessors.
+#include "io/find_file.h"
 #include "io/mesh/gltf.h"
 
 enum { BYTE = 5120, UNSIGNED_BYTE, SHORT, UNSIGNED_SHORT, UNSIGNED_INT = 5125, FLOAT };
 
-/// An accessor without a buffer view is zeros, so nothing in the file bounds its count.
-enum { MOST_ZEROS = 1 << 26 };
+/// Accessors may overlap, be compressed or be all zeros, so the file's size does not bound them.
+enum { MOST_UNSTORED_NUMBERS = 1 << 28 };
 
 static int base64_digit(char character)
 {
@@ -51,6 +52,7 @@ static bool read_buffer_file(const nf_gltf *gltf, const char *uri, size_t size, 
     nf_input input;
     if (!nf_path_from_uri(gltf->model->path, uri, &path, gltf->error))
         return false;
+    nf_path_mend(&path);
     nf_model_announce(gltf->model, path.text);
     bool done = nf_input_open(&input, path.text, gltf->error);
     if (done) {
@@ -102,6 +104,22 @@ size_t nf_gltf_width(const json_t *accessor)
         if (types[width] && strcmp(types[width], nf_gltf_text(accessor, "type")) == 0)
             return width;
     return 0;
+}
+
+bool nf_gltf_check_accessors(const nf_gltf *gltf)
+{
+    double unstored = 0;
+    size_t index;
+    const json_t *item;
+    json_array_foreach(nf_gltf_array(gltf, "accessors"), index, item) unstored +=
+        (double)count_at(item, "count") * (double)nf_gltf_width(item);
+    json_array_foreach(nf_gltf_array(gltf, "buffers"), index, item) unstored -=
+        (double)count_at(item, "byteLength");
+    return unstored <= MOST_UNSTORED_NUMBERS ||
+           NF_FAIL(gltf->error, NF_ERROR_LIMIT,
+                   "its list of accessors claims more than its buffers hold, by over %d numbers; "
+                   "export it again, or split the scene",
+                   MOST_UNSTORED_NUMBERS);
 }
 
 /// How numbers lie in a view.
@@ -190,7 +208,7 @@ static bool read_accessor(const nf_gltf *gltf, const json_t *source, nf_accessor
                      nf_gltf_width(source), json_is_true(json_object_get(source, "normalized"))};
     nf_arena *store = gltf->model->store;
     bool has_view = json_object_get(source, "bufferView");
-    if (items.width == 0 || (!has_view && items.count * items.width > MOST_ZEROS))
+    if (items.width == 0 || (!has_view && items.count * items.width > MOST_UNSTORED_NUMBERS))
         return nf_gltf_damaged(gltf, "an accessor has no type or no data");
     double *values = has_view ? unpack(gltf, source, items, store)
                               : nf_arena_take(store, items.count * items.width, sizeof *values);

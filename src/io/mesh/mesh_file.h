@@ -9,6 +9,9 @@
 
 #define NF_MESH_EXTENSIONS ".gltf, .glb, .obj, .fbx, .stl, .ply or .off"
 
+/// A node with several parents is repeated under each.
+enum { NF_MAX_NODE_DEPTH = 256, NF_MAX_REPEATED_NODES = 100000 };
+
 typedef struct nf_mesh_file {
     nf_buffer contents;
     nf_buffer restated; ///< If a step fills this, Assimp reads it in place of `contents`.
@@ -25,5 +28,8 @@ bool nf_assimp_read(nf_mesh_file *file, const char *name, nf_model *model, nf_er
 
 /// Fails, saying that the file has no triangles.
 bool nf_fail_without_triangles(nf_error *error);
+
+/// Fails, saying that its nodes are past those limits.
+bool nf_fail_as_tangled(nf_error *error);
 
 #endif

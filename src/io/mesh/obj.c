@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "io/mesh/mesh_file.h"
 #include "io/mesh/mtl.h"
+#include "io/mesh/polygon.h"
 
 #include <inttypes.h>
 
@@ -199,7 +200,8 @@ static bool read_statements(obj_reader *reader, nf_error *error)
     if (obj->corners.count > 3 * (size_t)NF_MAX_TRIANGLES)
         return NF_FAIL(error, NF_ERROR_LIMIT, "it has over %d triangles; simplify or split it",
                        NF_MAX_TRIANGLES);
-    return !unfinished || check_unfinished_line(reader, error);
+    return nf_polygon_check(obj->most_corners, error) &&
+           (!unfinished || check_unfinished_line(reader, error));
 }
 
 /// Only a textured file can have cut-outs, so only that one misses a library.

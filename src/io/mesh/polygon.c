@@ -1,11 +1,16 @@
 // Ear clipping (Meisters, "Polygons have ears", 1975).
 #include "io/mesh/polygon.h"
 
+#include "base/error.h"
+#include "base/geometry.h"
+
 #include "base/vector.h"
 #include <math.h>
 #include <stddef.h>
 
 #define NO_CORNER UINT32_MAX
+
+enum { MOST_CORNERS = 1 << 18 };
 
 typedef nf_polygon_corner corner;
 
@@ -79,20 +84,54 @@ static bool coincide(const corner *a, const corner *b)
     return a->x == b->x && a->y == b->y;
 }
 
-/// If any corner is inside an ear, one that is not convex is. Returns the first of those.
-static uint32_t link_blockers(corner *corners, uint32_t count)
+/// If any corner is inside an ear, one that is not convex is. These blockers are sorted into
+/// `count` strips of equal width, across the axis along which they spread further.
+typedef struct strips {
+    bool along_y;
+    double low, per_unit;
+    uint32_t count;
+} strips;
+
+static uint32_t strip_of(const strips *all, const corner *point)
 {
-    uint32_t first = NO_CORNER;
-    for (uint32_t i = 0; i < count; i++) {
-        if (turn_at(corners, i) <= 0) {
-            corners[i].next_blocker = first;
-            first = i;
-        }
-    }
-    return first;
+    double place = ((all->along_y ? point->y : point->x) - all->low) * all->per_unit;
+    return place > 0 ? (uint32_t)nf_min(place, all->count - 1) : 0;
 }
 
-static bool is_ear(const corner *corners, uint32_t tip, uint32_t first_blocker)
+static strips link_blockers(corner *corners, uint32_t count)
+{
+    nf_interval x = {INFINITY, -INFINITY}, y = x;
+    strips all = {.count = 1};
+    for (uint32_t i = 0; i < count; i++) {
+        corners[i].strip_start = NO_CORNER;
+        if (turn_at(corners, i) > 0)
+            continue;
+        x = (nf_interval){nf_min(x.low, corners[i].x), nf_max(x.high, corners[i].x)};
+        y = (nf_interval){nf_min(y.low, corners[i].y), nf_max(y.high, corners[i].y)};
+        all.count += all.count < count;
+    }
+    all.along_y = y.high - y.low > x.high - x.low;
+    nf_interval spread = all.along_y ? y : x;
+    all.low = spread.low;
+    all.per_unit = spread.high > spread.low ? all.count / (spread.high - spread.low) : 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (turn_at(corners, i) <= 0) {
+            uint32_t *start = &corners[strip_of(&all, &corners[i])].strip_start;
+            corners[i].next_blocker = *start;
+            *start = i;
+        }
+    }
+    return all;
+}
+
+static bool blocks(const corner *other, const corner *a, const corner *b, const corner *c)
+{
+    // A face that runs out to a hole and back passes some places twice.
+    return turn(c, a, other) >= 0 && turn(a, b, other) >= 0 && turn(b, c, other) >= 0 &&
+           !other->clipped && !coincide(other, a) && !coincide(other, b) && !coincide(other, c);
+}
+
+static bool is_ear(const corner *corners, uint32_t tip, const strips *all)
 {
     const corner *b = &corners[tip];
     const corner *a = &corners[b->previous];
@@ -101,24 +140,22 @@ static bool is_ear(const corner *corners, uint32_t tip, uint32_t first_blocker)
         return true;
     if (turn(a, b, c) <= 0)
         return false;
-    for (uint32_t i = first_blocker; i != NO_CORNER; i = corners[i].next_blocker) {
-        const corner *other = &corners[i];
-        // A face that runs out to a hole and back passes some places twice.
-        if (turn(c, a, other) >= 0 && turn(a, b, other) >= 0 && turn(b, c, other) >= 0 &&
-            !other->clipped && !coincide(other, a) && !coincide(other, b) && !coincide(other, c))
-            return false;
-    }
+    size_t at_a = strip_of(all, a), at_b = strip_of(all, b), at_c = strip_of(all, c);
+    size_t last = nf_max_size(at_a, nf_max_size(at_b, at_c));
+    for (size_t strip = nf_min_size(at_a, nf_min_size(at_b, at_c)); strip <= last; strip++)
+        for (uint32_t i = corners[strip].strip_start; i != NO_CORNER; i = corners[i].next_blocker)
+            if (blocks(&corners[i], a, b, c))
+                return false;
     return true;
 }
 
 /// Searches the `count` corners from `tip` on. Failing an ear, one in line with its neighbours will
 /// do. Returns NO_CORNER if the face crosses itself so that there is neither.
-static uint32_t find_ear(const corner *corners, uint32_t tip, uint32_t count,
-                         uint32_t first_blocker)
+static uint32_t find_ear(const corner *corners, uint32_t tip, uint32_t count, const strips *all)
 {
     uint32_t in_line = NO_CORNER;
     for (uint32_t i = 0; i < count; i++, tip = corners[tip].next) {
-        if (is_ear(corners, tip, first_blocker))
+        if (is_ear(corners, tip, all))
             return tip;
         if (turn_at(corners, tip) == 0)
             in_line = tip;
@@ -128,11 +165,11 @@ static uint32_t find_ear(const corner *corners, uint32_t tip, uint32_t count,
 
 static void clip_ears(const uint32_t *indices, uint32_t count, corner *corners, uint32_t *triangles)
 {
-    uint32_t first_blocker = link_blockers(corners, count);
+    strips all = link_blockers(corners, count);
     uint32_t tip = 1;
     bool tangled = false;
     for (; count >= 3; count--) {
-        uint32_t ear = tangled ? NO_CORNER : find_ear(corners, tip, count, first_blocker);
+        uint32_t ear = tangled ? NO_CORNER : find_ear(corners, tip, count, &all);
         tangled = ear == NO_CORNER;
         tip = tangled ? tip : ear;
         uint32_t previous = corners[tip].previous;
@@ -143,6 +180,13 @@ static void clip_ears(const uint32_t *indices, uint32_t count, corner *corners, 
         corners[next].previous = previous;
         tip = corners[next].next; // Skipping a corner avoids a fan of slivers.
     }
+}
+
+bool nf_polygon_check(size_t count, nf_error *error)
+{
+    return count <= MOST_CORNERS ||
+           NF_FAIL(error, NF_ERROR_LIMIT, "a face has over %d corners; export it as triangles",
+                   MOST_CORNERS);
 }
 
 void nf_polygon_split(const double *vertices, const uint32_t *indices, uint32_t count,

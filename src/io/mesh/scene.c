@@ -58,7 +58,8 @@ static bool add_mesh(const nf_scene *scene, const struct aiMesh *source, nf_erro
         .material = (uint32_t)nf_min_size(source->mMaterialIndex, scene->source->mNumMaterials),
         .vertex_count = source->mNumVertices};
     size_t most_corners = 0;
-    if (!count_faces(source, &mesh.triangle_count, &most_corners, error))
+    if (!count_faces(source, &mesh.triangle_count, &most_corners, error) ||
+        !nf_polygon_check(most_corners, error))
         return false;
     double *positions = nf_arena_take(model->store, 3 * mesh.vertex_count, sizeof *positions);
     uint32_t *indices = nf_arena_take(model->store, 3 * mesh.triangle_count, sizeof *indices);

@@ -8,14 +8,17 @@
 /// Work is counted in simple elements drawn, beyond those that the file itself holds.
 #define MOST_WORK 1e6
 #define BYTES_PER_ELEMENT 200.0 // A long path counts for more.
-#define LAYER_WORK 50           // A mask, filter or pattern is drawn on a surface of its own.
+#define BYTES_PER_POINT 8.0
+#define LAYER_WORK 50 // A mask, filter or pattern is drawn on a surface of its own.
 
 enum { DEEPEST = 300, CROWD = 4000, MOST_OCTAVES = 32 };
 
 typedef struct tally {
-    double work;   ///< To draw the element and all that it refers to.
-    int depth;     ///< Likewise.
-    bool is_layer; ///< It is drawn apart, and then laid on the page.
+    double work;                 ///< To draw the element and all that it refers to.
+    int depth;                   ///< Likewise.
+    double shapes, points;       ///< That it draws, and that so inherit its patterns and markers.
+    double per_shape, per_point; ///< The work of those.
+    bool is_layer;               ///< It is drawn apart, and then laid on the page.
     bool is_open, is_done;
 } tally;
 
@@ -71,24 +74,46 @@ static bool add(counting *state, size_t index, size_t other, int depth)
     return own->depth <= DEEPEST || fail_as_too_deep(state->error);
 }
 
-static bool add_reference(counting *state, size_t index, nf_span reference, bool is_use, int depth)
+/// Adds a child, or what a <use> shows.
+static bool add_content(counting *state, size_t index, size_t other, int depth)
+{
+    if (!add(state, index, other, depth))
+        return false;
+    state->tallies[index].shapes += state->tallies[other].shapes;
+    state->tallies[index].points += state->tallies[other].points;
+    return true;
+}
+
+typedef enum reference_kind { USE, ONCE_A_SHAPE, ONCE_A_POINT } reference_kind;
+
+static bool add_reference(counting *state, size_t index, nf_span reference, reference_kind kind,
+                          int depth)
 {
     size_t target = nf_xml_follow(&state->xml, reference);
     if (target == NF_XML_NONE)
         return true;
     if (state->tallies[target].is_open) // librsvg drops a paint or a clip that uses itself.
-        return !is_use ||
+        return kind != USE ||
                NF_FAIL(state->error, NF_ERROR_LIMIT,
                        "the SVG expands without end: %.*s uses itself; remove that <use>",
                        (int)nf_min_size(nf_span_length(reference), 80), reference.start);
-    nf_span name = state->xml.elements[target].name;
-    state->tallies[index].is_layer |=
-        nf_span_is(name, "mask") ||
-        nf_span_is(nf_xml_attribute(&state->xml.elements[target], "clippathunits"),
-                   "objectboundingbox");
-    if (nf_span_is(name, "mask") || nf_span_is(name, "filter") || nf_span_is(name, "pattern"))
-        state->tallies[index].work += LAYER_WORK;
-    return add(state, index, target, depth);
+    if (kind == USE)
+        return add_content(state, index, target, depth);
+    if (!add(state, index, target, depth))
+        return false;
+    tally *own = &state->tallies[index];
+    const nf_xml_element *element = &state->xml.elements[target];
+    bool is_mask = nf_span_is(element->name, "mask"),
+         is_pattern = nf_span_is(element->name, "pattern");
+    own->is_layer |=
+        is_mask || nf_span_is(nf_xml_attribute(element, "clippathunits"), "objectboundingbox");
+    if (is_mask || is_pattern || nf_span_is(element->name, "filter"))
+        own->work += LAYER_WORK;
+    if (nf_span_is(element->name, "marker"))
+        *(kind == ONCE_A_POINT ? &own->per_point : &own->per_shape) += state->tallies[target].work;
+    else if (is_pattern)
+        own->per_shape += state->tallies[target].work;
+    return true;
 }
 
 /// An element that is being counted.
@@ -104,8 +129,10 @@ static bool add_properties(void *user, nf_span properties)
     const subject *self = user;
     self->state->tallies[self->index].is_layer |=
         fades(properties) || (mentions(properties, "isolation") && mentions(properties, "isolate"));
+    bool marks_points = mentions(properties, "marker-mid") || mentions(properties, "marker:");
     while (nf_span_pass(&properties, "url("))
-        if (!add_reference(self->state, self->index, properties, false, self->depth))
+        if (!add_reference(self->state, self->index, properties,
+                           marks_points ? ONCE_A_POINT : ONCE_A_SHAPE, self->depth))
             return false;
     return true;
 }
@@ -115,7 +142,7 @@ static bool add_references(counting *state, size_t index, int depth)
     const nf_xml_element *element = &state->xml.elements[index];
     subject self = {state, index, depth};
     return (!nf_span_is(element->name, "use") ||
-            add_reference(state, index, nf_xml_attribute(element, "href"), true, depth)) &&
+            add_reference(state, index, nf_xml_attribute(element, "href"), USE, depth)) &&
            add_properties(&self, element->attributes) &&
            nf_svg_styles_visit(&state->styles, element, add_properties, &self);
 }
@@ -147,8 +174,15 @@ static bool count_element(counting *state, size_t index, int depth)
     if (!check_octaves(&elements[index], state->error) || !add_references(state, index, depth))
         return false;
     for (size_t child = index + 1; child < elements[index].end; child = elements[child].end)
-        if (!add(state, index, child, depth))
+        if (!add_content(state, index, child, depth))
             return false;
+    own->shapes = nf_clamp(own->shapes, 1, 1e100);
+    own->points += (double)(nf_span_length(nf_xml_attribute(&elements[index], "d")) +
+                            nf_span_length(nf_xml_attribute(&elements[index], "points"))) /
+                   BYTES_PER_POINT;
+    // Each was counted once already. Capped, since infinity times 0 would pass any limit.
+    own->work = nf_min(
+        own->work + own->per_shape * (own->shapes - 1) + own->per_point * own->points, 1e100);
     state->has_crowded_layer |= own->work > CROWD + own_work(&elements[index]) && own->is_layer;
     own->is_open = false;
     own->is_done = true;

@@ -125,8 +125,15 @@ static bool read_volume(nf_volume_reader *reader, nf_error *error)
         return NF_FAIL(error, NF_ERROR_INPUT,
                        "its texels must be raw, little-endian and straight after the header; "
                        "save it so, or bake the volume again");
-    return nf_volume_check(reader, found.size, found.same_format, error) &&
-           nf_volume_read_raw(reader, (uint64_t)(texels - text), error);
+    if (!nf_volume_check(reader, found.size, found.same_format, error))
+        return false;
+    // A stray empty line in the header would shift every texel.
+    uint64_t offset = (uint64_t)(texels - text);
+    if (reader->input.size - offset > nf_grid_bytes(&reader->sidecar.info))
+        return NF_FAIL(error, NF_ERROR_INPUT,
+                       "more than its texels follows the first empty line; remove any that was "
+                       "added to the header, or bake the volume again");
+    return nf_volume_read_raw(reader, offset, error);
 }
 
 const nf_volume_type nf_nrrd_type = {.extension = ".nrrd",
