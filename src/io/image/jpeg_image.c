@@ -13,6 +13,9 @@
 /// Encoders write about ten. Each takes a pass over the image, however few its bytes.
 enum { MOST_SCANS = 200 };
 
+/// Arithmetic coding can hold any number of blank blocks in no bytes. This is 4096 x 4096 pixels.
+enum { FREE_BLOCKS = 1 << 18 };
+
 typedef struct decoder {
     struct jpeg_decompress_struct jpeg;
     struct jpeg_error_mgr errors;
@@ -73,6 +76,14 @@ static void cmyk_to_rgb(uint8_t *row, size_t width)
             row[3 * x + channel] = (uint8_t)((row[4 * x + channel] * row[4 * x + 3] + 127) / 255);
 }
 
+/// Each block of 8 x 8 takes a bit at least, so a damaged size is refused before it takes memory.
+static bool could_hold_image(const struct jpeg_decompress_struct *jpeg, size_t size)
+{
+    uint64_t blocks =
+        (uint64_t)jpeg->comp_info->width_in_blocks * jpeg->comp_info->height_in_blocks;
+    return blocks / 8 <= size || (jpeg->arith_code && blocks <= FREE_BLOCKS);
+}
+
 static bool decode(decoder *self, const uint8_t *bytes, size_t size, nf_image_sink *sink)
 {
     struct jpeg_decompress_struct *jpeg = &self->jpeg;
@@ -83,6 +94,8 @@ static bool decode(decoder *self, const uint8_t *bytes, size_t size, nf_image_si
     jpeg_read_header(jpeg, TRUE);
     if (!nf_image_check_size(jpeg->image_width, jpeg->image_height, 0, self->error))
         return false;
+    if (!could_hold_image(jpeg, size))
+        return nf_fail_as_cut_off_image(self->error);
     if (jpeg->out_color_space == JCS_UNKNOWN)
         return nf_fail_as_damaged_image("an unknown colour space", self->error);
     sink->orientation = find_orientation(jpeg);
