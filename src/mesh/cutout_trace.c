@@ -9,8 +9,10 @@ enum { MARGIN = 3 };
 /// A cell holds how much of it is opaque, and whether the loop along its left has been traced.
 enum { FULL = 127, TRACED = 128 };
 
-/// A pooled window of more texels than this, which is a texture tiled many times, skips some.
+/// A pooled window of more texels than this, which is a texture tiled many times, skips some. So
+/// does one with a longer side, as where a single texture coordinate is wild.
 #define MOST_TEXELS_READ 0x1p26
+#define LONGEST_SIDE_READ (1 << 18)
 
 typedef struct tracer {
     const nf_window *window;
@@ -67,9 +69,18 @@ typedef struct columns {
     int *opaque;          ///< For each entry, over the rows of one cell.
 } columns;
 
-static bool choose_columns(const tracer *self, int step, columns *chosen, nf_arena *scratch)
+/// From each texel that is read to the next. Odd, so that it does not keep missing the same part of
+/// each tile.
+static int step_along(const nf_window *window, int axis)
+{
+    int step = (int)sqrt((double)window->size[0] * window->size[1] / MOST_TEXELS_READ);
+    return nf_max_int(step, window->size[axis] / LONGEST_SIDE_READ) | 1;
+}
+
+static bool choose_columns(const tracer *self, columns *chosen, nf_arena *scratch)
 {
     const nf_window *window = self->window;
+    int step = step_along(window, 0);
     size_t most = (size_t)(window->size[0] / step) + (size_t)window->cells[0] + 1;
     int *room = nf_arena_take(scratch, 4 * most, sizeof *room);
     if (!room)
@@ -121,13 +132,11 @@ static bool fill_cells(tracer *self, nf_arena *scratch)
     self->stride = window->cells[0] + 2 * MARGIN;
     size_t bytes = (size_t)self->stride * (size_t)(height + 2 * MARGIN);
     uint8_t *grid = nf_arena_zeros(scratch, bytes, 1);
-    // Odd, so that it does not keep missing the same part of each tile.
-    int step = (int)sqrt((double)window->size[0] * window->size[1] / MOST_TEXELS_READ) | 1;
     columns chosen;
-    if (!grid || !choose_columns(self, step, &chosen, scratch))
+    if (!grid || !choose_columns(self, &chosen, scratch))
         return false;
     self->cells = grid + MARGIN * self->stride + MARGIN;
-    for (int y = 0; y < height; y++)
+    for (int y = 0, step = step_along(window, 1); y < height; y++)
         fill_row(self, &chosen, step, y);
     uint8_t *top = self->cells - MARGIN, *bottom = top + (height - 1) * self->stride;
     for (int i = 1; i < MARGIN; i++) {
