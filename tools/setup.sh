@@ -29,6 +29,10 @@ have_package() {
     libdeflate-dev | libjpeg-dev | libpng-dev | libzstd-dev)
         pkg-config --exists "${1%-dev}" 2>/dev/null
         ;;
+    libclang-rt-dev)
+        compgen -G "$(clang --print-runtime-dir 2>/dev/null)/libclang_rt.fuzzer*" >/dev/null
+        ;;
+    llvm) compgen -c llvm-symbolizer >/dev/null ;;
     libfreetype-dev) pkg-config --exists freetype2 2>/dev/null ;;
     opencl-c-headers) pkg-config --exists OpenCL-Headers 2>/dev/null ;;
     ocl-icd-libopencl1) have_library libOpenCL.so.1 ;;
