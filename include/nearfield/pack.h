@@ -45,4 +45,10 @@ NF_API bool nf_pack_check(const char *path, const nf_pack_options *options, nf_e
 NF_API nf_world *nf_pack(const nf_asset *asset, const char *path, const nf_pack_options *options,
                          nf_pack_report *report, nf_error *error);
 
+/// As nf_pack, for any 3D field, which becomes a world's one instance. Without a `voxel` it is
+/// baked as nf_bake_bricks would, and a sparse volume or a world stays as it is. There can be no
+/// budget. Takes over the field, even on failure.
+NF_API nf_world *nf_pack_field(nf_field *field, const char *path, const nf_pack_options *options,
+                               nf_pack_report *report, nf_error *error);
+
 #endif

@@ -18,6 +18,7 @@ from nearfield._grid import Bricks, Packed
 from nearfield._mesh import Asset
 from nearfield._native import NULL, ffi, lib
 from nearfield._sharing import Handle, disown, holding, reads, writes
+from nearfield._sources import load
 
 _RAY, _HIT = _arrays.dtype_of("nf_ray"), _arrays.dtype_of("nf_ray_hit")
 
@@ -231,16 +232,26 @@ class Pack:
 
 
 def pack(
-    level: Asset | api.Text, path: api.Text | None = None, **options: Unpack[api.PackOptions]
+    level: Asset | Field | api.Text,
+    path: api.Text | None = None,
+    **options: Unpack[api.PackOptions],
 ) -> Pack:
     """Bakes each of a level's meshes once, and places it at its nodes.
 
-    With `path`, also writes a .nfw file, and reuses what an earlier pack left in it.
+    With `path`, also writes a .nfw file, and reuses what an earlier pack left in it. A 3D field, or
+    a file that is no mesh, becomes one instance.
     """
     call, report = Call(options), ffi.new("nf_pack_report *")
     chosen = call.options(lib.nf_pack_defaults())
     call.prepare(lib.nf_pack_check, NULL if path is None else _convert.path(path), chosen)
-    asset = level if isinstance(level, Asset) else Asset(level, threads=options.get("threads", 0))
+    source: Asset | Field
+    if isinstance(level, Asset):
+        source = level
+    elif isinstance(level, Field):
+        source = copy.copy(level)  # The library takes it over.
+    else:
+        opener = Asset if lib.nf_is_asset_path(_convert.path(level)) else load
+        source = opener(level, threads=options.get("threads", 0))
     names: list[tuple[str, str]] = []
     chosen.on_instance = call.callback(
         "void(void *, int, char *, char *)",
@@ -248,11 +259,13 @@ def pack(
     )
 
     def pack_field(*arguments: Any) -> Any:
-        world = lib.nf_pack(*arguments)
+        if isinstance(source, Field):
+            call.keep(disown(source._c))
+        world = (lib.nf_pack_field if isinstance(source, Field) else lib.nf_pack)(*arguments)
         return world and lib.nf_world_field(world)
 
-    output = NULL if path is None else asset._output(path)
-    pointer = call(pack_field, asset._c, output, chosen, report, free=lib.nf_field_free)
+    output = NULL if path is None else source._output(path)
+    pointer = call(pack_field, source._c, output, chosen, report, free=lib.nf_field_free)
     return Pack(Field._adopt(pointer), names, record(report))
 
 

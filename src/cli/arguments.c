@@ -22,10 +22,18 @@ const option *find_option(const command *chosen, const char *word)
     return NULL;
 }
 
+/// Options that do the same job under another name in another command.
+static const char *const counterparts[][2] = {
+    {"--res", "--size"}, {"--size", "--res"}, {"--for", "--target"}, {"--target", "--for"}};
+
 static bool refuse_option(const command *chosen, const char *word)
 {
     char name[64];
     snprintf(name, sizeof name, "%.*s", (int)strcspn(word, "="), word);
+    for (size_t i = 0; i < sizeof counterparts / sizeof *counterparts; i++)
+        if (strcmp(name, counterparts[i][0]) == 0 && find_option(chosen, counterparts[i][1]))
+            return REFUSE("%s has no option '%s'; did you mean %s?", chosen->name, name,
+                          counterparts[i][1]);
     for (const command *const *other = all_commands; *other; other++)
         if (find_option(*other, name))
             return REFUSE("%s is an option of %s, not of %s; see 'nearfield %s --help'", name,

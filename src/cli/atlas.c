@@ -200,6 +200,20 @@ static nf_atlas_options choose_options(const font_request *asked)
     return options;
 }
 
+/// A collection's faces draw the same ideographs differently, and the first is often Japanese.
+static void name_default_face(const request *asked)
+{
+    nf_font *font = asked->font.face == 0 && nf_is_font_path(asked->input)
+                        ? nf_font_open(asked->input, NULL, NULL)
+                        : NULL;
+    const nf_font_info *info = font ? nf_font_describe(font) : NULL;
+    if (info && info->face_count > 1)
+        print_line(stderr,
+                   "  This is %s %s, the first of %d faces. 'nearfield info' lists them for --face",
+                   info->family, info->style, info->face_count);
+    nf_font_free(font);
+}
+
 static exit_status make_of_inputs(job *work, const nf_charset *set)
 {
     static nf_atlas_source sources[MAX_INPUTS];
@@ -249,6 +263,8 @@ static exit_status run(const request *asked)
     work.seconds.load = nf_system_seconds() - start;
     if (status == STATUS_DONE)
         status = make_of_inputs(&work, set);
+    if (status == STATUS_DONE && job_wants_summary(&work))
+        name_default_face(asked);
     nf_charset_free(set);
     return status;
 }
@@ -267,7 +283,7 @@ const command atlas_command = {
     .usage = "FONT... -o OUT.png",
     .description =
         "Bakes glyphs onto as many pages as they need, and writes their layout as\n"
-        "msdf-atlas-gen does. A character comes from the first FONT that has it. An SVG\n"
+        "msdf-atlas-gen does. A character comes from the first FONT with it. A 2D shape\n"
         "among them is an icon, with a code from U+E000 on. Defaults are in parentheses.\n"
         "msdf-atlas-gen's own flags work too, with its defaults: see 'nearfield -help'.\n",
     .examples =

@@ -1,4 +1,4 @@
-// What nearfield atlas shares with its two relatives: msdf-atlas-gen's flags, and render --string.
+// What nearfield atlas shares with its two relatives: msdf-atlas-gen's flags, and --string.
 #ifndef NF_CLI_ATLAS_H
 #define NF_CLI_ATLAS_H
 
@@ -26,10 +26,10 @@ exit_status make_atlas(job *work, atlas_plan plan);
 bool has_generator_flags(char *const *words);
 exit_status run_as_generator(char *const *words);
 
-/// Whether INPUT is to be read by load_string.
-bool wants_string(const request *asked);
+/// Fails, saying so, if there is a font or an option for one, but no --string.
+bool check_string_options(const request *asked);
 
-/// Sets the job's field to the string, or says why not.
-exit_status load_string(job *work);
+/// Sets --string in INPUT, and warns of the characters that it lacks.
+nf_field *load_string(const request *asked, const nf_load_options *loading, nf_error *error);
 
 #endif

@@ -2,6 +2,7 @@
 #include "bake.h"
 
 #include "asset.h"
+#include "atlas.h"
 #include "bake_set.h"
 #include "batch.h"
 #include "engine.h"
@@ -15,6 +16,7 @@
 #include "values.h"
 
 #include <string.h>
+#include <strings.h>
 
 static bool read_format(request *asked, argument given)
 {
@@ -105,7 +107,7 @@ static const option output_options[] = {
 /// A grid past the limits is the fault of the options, not of the input.
 exit_status complain_of_bake(const request *asked, const nf_error *error)
 {
-    exit_status status = complain_of_data(asked->input, error);
+    exit_status status = complain_of_job(asked, error);
     return error->status == NF_ERROR_LIMIT ? STATUS_USAGE : status;
 }
 
@@ -175,6 +177,9 @@ static void print_summary(const job *work, const nf_bake_report *baked)
     print_line(stderr, "Wrote %s (%s%s, %s) and %s in %s", work->asked->output,
                phrase_texels(&baked->info).text, sheet, phrase_bytes(baked->file_bytes).text,
                sidecar, job_duration(work).text);
+    const char *extension = strrchr(work->asked->output, '.');
+    if (work->asked->texture.save.engine == NF_ENGINE_NONE && strcasecmp(extension, ".vf") == 0)
+        print_line(stderr, "  It is in the input's axes and units. For Unity's, add --for unity");
 }
 
 void bake_list_files(const char *output, const nf_bake_report *baked, json_t *files)
@@ -298,14 +303,18 @@ static exit_status run(const request *asked)
     if (!check_usage(asked))
         return STATUS_USAGE;
     nf_error error;
-    if (!nf_bake_check(&asked->bake, &error))
-        return complain_of_bake(asked, &error);
+    if (!nf_bake_check(&asked->bake, &error)) {
+        complain_of(&error);
+        return STATUS_USAGE;
+    }
     if (is_batch(asked))
         return bake_batch(asked);
     if (!require_no_batch_options(asked))
         return STATUS_USAGE;
     if (is_set(asked))
         return bake_set(asked);
+    if (is_missing_input(asked))
+        return STATUS_FAILED;
     bool named_late = engine_names_output(asked), moves = asked->timing.frames > 0;
     exit_status (*check_output)(const request *) = moves ? frames_check_output : bake_check_output;
     exit_status status = named_late ? STATUS_DONE : check_output(asked);
@@ -338,6 +347,8 @@ static const option_group groups[] = {
     {"Formula", formula_options},
     {"Sequence", frame_options},
     {"Images", image_options},
+    {"Text", string_options},
+    {"Font", font_options},
     {"Batch", batch_options},
     {"General", general_options},
     {0},

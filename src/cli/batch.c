@@ -100,6 +100,15 @@ bool is_batch(const request *asked)
     return is_plural && !strchr(name, '.');
 }
 
+bool is_missing_input(const request *asked)
+{
+    if (strchr(nf_path_name(asked->output), '.') || asked->expression || asked->font.string ||
+        strcmp(asked->input, "-") == 0 || strchr(asked->input, '?') || nf_file_exists(asked->input))
+        return false;
+    COMPLAIN("%s: no such file or folder; check the path", asked->input);
+    return true;
+}
+
 bool require_no_batch_options(const request *asked)
 {
     const option *given = first_batch_option(asked);

@@ -21,6 +21,10 @@ extern const option batch_options[];
 /// Whether OUT is a folder. There must be an input and an output.
 bool is_batch(const request *asked);
 
+/// For a command that is no batch: whether OUT may have been meant as a folder, and INPUT, which
+/// would have told, is not there. If so, says that.
+bool is_missing_input(const request *asked);
+
 /// For a command that is no batch: fails, saying so, if it was given a batch's options.
 bool require_no_batch_options(const request *asked);
 

@@ -1,6 +1,7 @@
 #include "formula.h"
 
 #include "asset.h"
+#include "atlas.h"
 #include "spelling.h"
 #include "system.h"
 #include "values.h"
@@ -30,7 +31,7 @@ static bool read_entry(request *asked, argument given)
     return *given.text || refuse_value(given, "the name of a function");
 }
 
-bool read_time(request *asked, argument given)
+static bool read_time(request *asked, argument given)
 {
     asked->has_time = true;
     return scan_numbers(given.text, &asked->load.formula.time, 1) ||
@@ -117,8 +118,7 @@ static void check_file(void *user, const char *path)
     if (seen->work->on_file)
         seen->work->on_file(seen->work->user, path);
     const char *const outputs[] = {seen->asked->output, seen->asked->gradient};
-    const char *role = nf_is_asset_path(seen->asked->input) ? "a file that the mesh needs"
-                                                            : "a file that the formula reads";
+    const char *role = "part of the input";
     for (int i = 0; i < 2 && !seen->clashes; i++) {
         if (!outputs[i])
             continue;
@@ -148,14 +148,25 @@ static void warn_of_unset_parameters(const job *work)
                      work->asked->input, parameters[i].name, parameters[i].name);
 }
 
-static exit_status check_options_apply(const job *work)
+bool require_no_formula_options(const request *asked)
 {
-    const nf_load_options *load = &work->asked->load;
-    if (nf_field_is_formula(work->field) || (!load->entry && !load->formula.setting_count))
-        return STATUS_DONE;
-    COMPLAIN("%s: %s is for formulas; leave it out", work->asked->input,
-             load->entry ? "--entry" : "--set");
-    return STATUS_USAGE;
+    const nf_load_options *load = &asked->load;
+    return (!load->entry && !load->formula.setting_count) ||
+           REFUSE("%s: %s is for formulas; leave it out", asked->input,
+                  load->entry ? "--entry" : "--set");
+}
+
+bool is_expression(const char *text)
+{
+    return strstr(text, "(p") && !nf_file_exists(text);
+}
+
+static exit_status complain_of_load(const request *asked, const nf_error *error)
+{
+    if (asked->expression || error->status != NF_ERROR_FILE || !is_expression(asked->input))
+        return complain_of(error);
+    COMPLAIN("%s: no such file; if this is a formula, put -e before it", asked->input);
+    return STATUS_FAILED;
 }
 
 exit_status load_input(job *work, nf_load_options options)
@@ -177,7 +188,9 @@ exit_status load_input(job *work, nf_load_options options)
     options.host.user = &seen;
 
     nf_error error;
-    if (asked->expression) {
+    if (asked->font.string) {
+        work->field = load_string(asked, &options, &error);
+    } else if (asked->expression) {
         nf_source source = {"-e", asked->expression, strlen(asked->expression)};
         work->field = nf_load_text(source, &options, &error);
     } else if (strcmp(asked->input, "-") == 0) {
@@ -196,8 +209,9 @@ exit_status load_input(job *work, nf_load_options options)
         return STATUS_USAGE;
     if (!work->field) {
         work->fault = error;
-        return complain_of(&error);
+        return complain_of_load(asked, &error);
     }
     warn_of_unset_parameters(work);
-    return check_options_apply(work);
+    return nf_field_is_formula(work->field) || require_no_formula_options(asked) ? STATUS_DONE
+                                                                                 : STATUS_USAGE;
 }

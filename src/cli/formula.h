@@ -6,8 +6,11 @@
 
 extern const option formula_options[];
 
-/// The reader for a command's own --time row.
-bool read_time(request *asked, argument given);
+/// For an INPUT that is no formula. Fails, saying so, if --entry or --set was given.
+bool require_no_formula_options(const request *asked);
+
+/// A call on the point, such as sd_heart(p), that is not the name of a file.
+bool is_expression(const char *text);
 
 /// Returns the text, with a NUL after it, to be freed. Or NULL, after saying why not.
 char *read_standard_input(size_t *length);

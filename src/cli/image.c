@@ -89,7 +89,7 @@ bool require_image_for_options(const job *work)
         work->asked->picture.morph)
         return true;
     return REFUSE("%s: %s is for bitmaps and masks, and %s; leave it out", work->asked->input, name,
-                  nf_field_grid(work->field) ? "its sidecar says that this file is baked"
+                  nf_field_grid(work->field) ? "its sidecar or layout says that this file is baked"
                                              : "this is neither");
 }
 

@@ -218,8 +218,10 @@ static exit_status show_image(job *work)
     return STATUS_DONE;
 }
 
-static exit_status show_svg(job *work)
+/// An SVG, or the text in a path such as font.ttf?text=Hello.
+static exit_status show_drawing(job *work)
 {
+    bool is_text = !nf_is_svg_path(work->asked->input);
     const nf_image_info *traced = nf_field_image(work->field);
     nf_outline_info outline;
     bool has_curves = nf_outline_describe(work->field, &outline, NULL);
@@ -239,9 +241,9 @@ static exit_status show_svg(job *work)
                 details, json_pack("{s:I, s:I, s:I, s:f}", "contours", (json_int_t)outline.contours,
                                    "curves", (json_int_t)outline.curves, "corners",
                                    (json_int_t)outline.corners, "area", outline.area));
-        return report_input(work, "svg", details, &found);
+        return report_input(work, is_text ? "text" : "svg", details, &found);
     }
-    print_line(stdout, "%s: an SVG drawing", work->asked->input);
+    print_line(stdout, "%s: %s", work->asked->input, is_text ? "text" : "an SVG drawing");
     print_box(page, 2);
     if (has_curves) {
         printf("  outline    %s of %s, with %s\n", phrase_count(outline.contours, "contour").text,
@@ -266,13 +268,15 @@ static exit_status run(const request *asked)
     if (status == STATUS_DONE && nf_field_is_formula(work.field))
         status = show_formula(&work);
     else if (status == STATUS_DONE && nf_is_svg_path(asked->input))
-        status = show_svg(&work);
+        status = show_drawing(&work);
     else if (status == STATUS_DONE && nf_field_image(work.field))
         status = show_image(&work);
     else if (status == STATUS_DONE && is_sparse(work.field))
         status = show_sparse(&work);
+    else if (status == STATUS_DONE && nf_field_is_mesh(work.field))
+        status = show_mesh(&work);
     else if (status == STATUS_DONE)
-        status = nf_field_is_mesh(work.field) ? show_mesh(&work) : show_volume(&work);
+        status = nf_field_grid(work.field) ? show_volume(&work) : show_drawing(&work);
     job_free(&work);
     return status;
 }
@@ -293,8 +297,8 @@ const command info_command = {
     .name = "info",
     .summary = "Say what a file holds, and what is wrong with it",
     .usage = "INPUT",
-    .description = "Describes a mesh or a baked volume, and lists its problems: open edges,\n"
-                   "degenerate triangles, faces that point inwards, a volume with no surface.\n",
+    .description = "Describes any input or font, and lists its problems: open edges, degenerate\n"
+                   "triangles, an empty image, a shape with no end, a volume with no surface.\n",
     .examples = "  nearfield info knot.obj\n"
                 "  nearfield info knot.dds --json\n"
                 "  nearfield info --devices\n",

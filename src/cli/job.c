@@ -1,10 +1,13 @@
 #include "job.h"
 
 #include "asset.h"
+#include "atlas.h"
 #include "batch_worker.h"
 #include "formula.h"
 #include "image.h"
 #include "system.h"
+
+#include <string.h>
 
 bool require_path(const command *chosen, const char *path, const char *what)
 {
@@ -56,7 +59,7 @@ exit_status job_load(job *work)
     options.host.device = asked->device;
     if (asked->batch.is_worker)
         worker_adapt_load(&options);
-    if (!settle_image_options(asked, &options.image))
+    if (!settle_image_options(asked, &options.image) || !check_string_options(asked))
         return STATUS_USAGE;
     double start = nf_system_seconds();
     status = load_input(work, options);
@@ -72,6 +75,16 @@ exit_status job_load(job *work)
         return STATUS_USAGE;
     }
     return STATUS_DONE;
+}
+
+exit_status complain_of_job(const request *asked, const nf_error *error)
+{
+    bool names_output =
+        asked->output && strncmp(error->message, asked->output, strlen(asked->output)) == 0;
+    if (error->status != NF_ERROR_ARGUMENT || names_output)
+        return complain_of_data(asked->input, error);
+    COMPLAIN("%s: %s", asked->input, error->message);
+    return STATUS_USAGE;
 }
 
 void job_free(job *work)

@@ -43,6 +43,9 @@ exit_status job_choose_device(job *work);
 /// Interrupts are left to end the process: importers cannot be cancelled, and nothing is written.
 exit_status job_load(job *work);
 
+/// complain_of_data for work on INPUT's field. Options that do not suit it are put to INPUT too.
+exit_status complain_of_job(const request *asked, const nf_error *error);
+
 void job_free(job *work);
 
 /// Starts work that shows progress, and that an interrupt cancels through the returned host.

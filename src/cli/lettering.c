@@ -1,6 +1,5 @@
 // --string: text in a font or an atlas, as INPUT.
 #include "atlas.h"
-#include "system.h"
 #include "values.h"
 
 #include <stdlib.h>
@@ -34,7 +33,7 @@ static bool read_wrap(request *asked, argument given)
 }
 
 const option string_options[] = {
-    {"--string", NULL, "TEXT", "Draw TEXT. INPUT is a font, or an atlas's .json or .png",
+    {"--string", NULL, "TEXT", "The shape is TEXT, in ems. INPUT is a font or an atlas",
      read_string, 0},
     {"--fallback", NULL, "FONT", "For characters that the fonts before it lack", read_fallback, 0},
     {"--align", NULL, "left|center|right", "Of its lines (the side that they start on)",
@@ -43,11 +42,20 @@ const option string_options[] = {
     {0},
 };
 
-bool wants_string(const request *asked)
+bool check_string_options(const request *asked)
 {
     const font_request *font = &asked->font;
-    return font->string || font->fallback_count || font->axis_count || font->face ||
-           font->shaping.alignment || font->shaping.width > 0 || nf_is_font_path(asked->input);
+    if (font->string)
+        return true;
+    if (nf_is_font_path(asked->input))
+        return REFUSE("%s: a font is many shapes; choose some with --string TEXT or as "
+                      "'%s?text=Hello', or bake them all with 'nearfield atlas'",
+                      asked->input, asked->input);
+    bool has_options = font->fallback_count || font->axis_count || font->face ||
+                       font->shaping.alignment || font->shaping.width > 0;
+    return !has_options || REFUSE("%s: --face, --axis, --fallback, --align and --wrap are for "
+                                  "text; add --string TEXT, or leave them out",
+                                  asked->input);
 }
 
 static void warn_of_set(const nf_charset *missing)
@@ -61,48 +69,24 @@ static void warn_of_set(const nf_charset *missing)
     free(codes);
 }
 
-typedef struct guard {
-    const request *asked;
-    bool is_safe; ///< The output is none of the files that were read.
-} guard;
-
-static void guard_file(void *user, const char *path)
+nf_field *load_string(const request *asked, const nf_load_options *loading, nf_error *error)
 {
-    guard *self = user;
-    self->is_safe = self->is_safe && require_frames_spare(self->asked, path, "part of the input");
-}
-
-exit_status load_string(job *work)
-{
-    const request *asked = work->asked;
     const font_request *font = &asked->font;
-    if (!font->string) {
-        COMPLAIN("%s: fonts and their options are for 'nearfield atlas', and for 'nearfield render "
-                 "FONT --string TEXT'",
-                 asked->input);
-        return STATUS_USAGE;
-    }
-    exit_status status = job_choose_device(work);
-    if (status != STATUS_DONE)
-        return status;
-    double start = nf_system_seconds();
-    nf_error error;
     nf_axis_setting axes[MAX_AXES];
     list_axes(font, axes);
     const int *size = asked->render.size;
-    guard files = {asked, true};
-    nf_string_options options = {.font = {font->face, axes, font->axis_count,
-                                          .host = {.threads = asked->threads, .user = &files}},
-                                 .fallbacks = {font->fallbacks, font->fallback_count},
-                                 .shaping = font->shaping,
-                                 .resolution = size[0] > size[1] ? size[0] : size[1],
-                                 .on_file = guard_file,
-                                 .missing = nf_charset_create(NULL, &error)};
-    work->field =
-        options.missing ? nf_load_string(asked->input, font->string, &options, &error) : NULL;
-    work->seconds.load += nf_system_seconds() - start;
-    if (options.missing && !asked->quiet)
+    nf_string_options options = {
+        .font = {font->face, axes, font->axis_count, .host = loading->host},
+        .fallbacks = {font->fallbacks, font->fallback_count},
+        .shaping = font->shaping,
+        .resolution = size[0] > size[1] ? size[0] : size[1],
+        .on_file = loading->on_file,
+        .missing = nf_charset_create(NULL, error)};
+    if (!options.missing)
+        return NULL;
+    nf_field *field = nf_load_string(asked->input, font->string, &options, error);
+    if (!asked->quiet)
         warn_of_set(options.missing);
     nf_charset_free(options.missing);
-    return !work->field ? complain_of(&error) : files.is_safe ? STATUS_DONE : STATUS_USAGE;
+    return field;
 }

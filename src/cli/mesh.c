@@ -1,5 +1,6 @@
 // nearfield mesh: a field to triangles, voxels or a contour.
 #include "asset.h"
+#include "atlas.h"
 #include "bake.h"
 #include "batch.h"
 #include "findings.h"
@@ -184,10 +185,14 @@ static exit_status run(const request *asked)
         return STATUS_USAGE;
     nf_extract_options options = settle_options(asked);
     nf_error error;
-    if (!nf_extract_check(&options, &error))
-        return complain_of_bake(asked, &error);
+    if (!nf_extract_check(&options, &error)) {
+        complain_of(&error);
+        return STATUS_USAGE;
+    }
     if (is_batch(asked))
         return mesh_batch(asked);
+    if (is_missing_input(asked))
+        return STATUS_FAILED;
     if (!check_single(asked))
         return STATUS_USAGE;
     if (!nf_check_geometry_output(asked->output, &error))
@@ -206,9 +211,17 @@ static exit_status run(const request *asked)
 }
 
 static const option_group groups[] = {
-    {"Output", output_options}, {"Grid", grid_options},       {"Input", input_options},
-    {"Meshes", asset_options},  {"Formula", formula_options}, {"Images", image_options},
-    {"Batch", batch_options},   {"General", general_options}, {0},
+    {"Output", output_options},
+    {"Grid", grid_options},
+    {"Input", input_options},
+    {"Meshes", asset_options},
+    {"Formula", formula_options},
+    {"Images", image_options},
+    {"Text", string_options},
+    {"Font", font_options},
+    {"Batch", batch_options},
+    {"General", general_options},
+    {0},
 };
 
 const command mesh_command = {

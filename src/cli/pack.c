@@ -48,7 +48,6 @@ static const option pack_options[] = {
      offsetof(request, no_keep_thin)},
     {"--fresh", NULL, NULL, "Bake every mesh, even those that OUT already has", NULL,
      offsetof(request, pack.options.fresh)},
-    {"--time", NULL, "T", "Seconds into SCENE's animation (0)", read_time, 0},
     {0},
 };
 
@@ -89,6 +88,10 @@ static exit_status check_usage(const request *asked)
 
 static exit_status open_scene(job *work)
 {
+    if (!nf_is_asset_path(work->asked->input))
+        return job_load(work);
+    if (!require_no_formula_options(work->asked))
+        return STATUS_USAGE;
     exit_status status = job_choose_device(work);
     if (status != STATUS_DONE)
         return status;
@@ -138,6 +141,17 @@ static json_t *describe(const pack_job *self, const nf_pack_report *packed)
                         json_pack("{s:O}", "instance_names", self->names));
 }
 
+/// The world takes the place of the job's field.
+static bool write_world(job *work, const nf_pack_options *options, nf_pack_report *packed,
+                        nf_error *error)
+{
+    const char *path = work->asked->output;
+    nf_world *world = work->asset ? nf_pack(work->asset, path, options, packed, error)
+                                  : nf_pack_field(work->field, path, options, packed, error);
+    work->field = world ? nf_world_field(world) : NULL;
+    return world;
+}
+
 static exit_status pack(pack_job *self)
 {
     job *work = &self->work;
@@ -145,14 +159,14 @@ static exit_status pack(pack_job *self)
     nf_pack_report packed;
     nf_error error;
     options.host = job_begin(work, "Packing");
-    nf_world *world = nf_pack(work->asset, work->asked->output, &options, &packed, &error);
-    work->field = world ? nf_world_field(world) : NULL;
+    bool done = write_world(work, &options, &packed, &error);
     double start = nf_system_seconds();
     const char *folder = work->asked->pack.export_folder;
-    bool done = world && (!folder || nf_world_export(world, folder, &options.host, &error));
+    done = done &&
+           (!folder || nf_world_export(nf_field_world(work->field), folder, &options.host, &error));
     job_end(work);
     if (!done)
-        return complain_of(&error);
+        return work->asset ? complain_of(&error) : complain_of_job(work->asked, &error);
     work->seconds.compute = packed.compute_seconds;
     work->seconds.write = packed.write_seconds + (nf_system_seconds() - start);
     if (job_wants_summary(work))
@@ -175,11 +189,8 @@ static exit_status run(const request *asked)
 }
 
 static const option_group groups[] = {
-    {"World", pack_options},
-    {"Input", input_options},
-    {"Meshes", asset_options},
-    {"General", general_options},
-    {0},
+    {"World", pack_options},      {"Input", input_options},     {"Meshes", asset_options},
+    {"Formula", formula_options}, {"General", general_options}, {0},
 };
 
 const command pack_command = {
@@ -189,7 +200,8 @@ const command pack_command = {
     .description =
         "Bakes each distinct mesh of SCENE (.gltf, .glb, .fbx or another mesh file) once,\n"
         "as bricks near its surface, and places it at each of its nodes. If OUT is there\n"
-        "already, only the meshes that changed are baked. Defaults are in parentheses.\n",
+        "already, only the meshes that changed are baked. Any other 3D input becomes one\n"
+        "volume, and a .nfw file is kept as it is. Defaults are in parentheses.\n",
     .examples = "  nearfield pack knot.obj -o knot.nfw\n"
                 "  nearfield pack knot.obj -o knot.nfw --voxel 0.05\n"
                 "  nearfield pack knot.obj -o knot.nfw --budget 0.5\n"

@@ -1,4 +1,5 @@
 // nearfield render: a field to a picture or an animation.
+#include "asset.h"
 #include "atlas.h"
 #include "formula.h"
 #include "image.h"
@@ -93,7 +94,8 @@ static exit_status render(rendering *self)
     if (!done) {
         bool other_is_3d = self->other && nf_field_dimension(self->shown) == 2 &&
                            nf_field_dimension(self->other) == 3;
-        return complain_of_data(other_is_3d ? asked->picture.morph : asked->input, &error);
+        return other_is_3d ? complain_of_data(asked->picture.morph, &error)
+                           : complain_of_job(asked, &error);
     }
 
     if (self->view.narrowed_to > 0 && !asked->quiet)
@@ -133,17 +135,10 @@ static exit_status run(const request *asked)
 }
 
 static const option_group groups[] = {
-    {"Picture", picture_options},
-    {"3D", shot_options},
-    {"Paint", paint_options},
-    {"Text", string_options},
-    {"Font", font_options},
-    {"Animation", animation_options},
-    {"Input", input_options},
-    {"Formula", formula_options},
-    {"Images", image_options},
-    {"General", general_options},
-    {0},
+    {"Picture", picture_options}, {"3D", shot_options},         {"Paint", paint_options},
+    {"Text", string_options},     {"Font", font_options},       {"Animation", animation_options},
+    {"Input", input_options},     {"Meshes", asset_options},    {"Formula", formula_options},
+    {"Images", image_options},    {"General", general_options}, {0},
 };
 
 const command render_command = {

@@ -1,21 +1,13 @@
 // Loading what nearfield render draws.
-#include "atlas.h"
+#include "formula.h"
 #include "image.h"
 #include "render_options.h"
 #include "rendering.h"
 #include "system.h"
 
-#include <string.h>
-
-/// A call on the point, such as sd_heart(p), that is not the name of a file.
-static bool is_expression(const char *text)
-{
-    return strstr(text, "(p") && !nf_file_exists(text);
-}
-
 static exit_status load_one(job *work)
 {
-    exit_status status = wants_string(work->asked) ? load_string(work) : job_load(work);
+    exit_status status = job_load(work);
     const nf_image_info *image = status == STATUS_DONE ? nf_field_image(work->field) : NULL;
     if (image && image_problem(image) && !work->asked->quiet)
         COMPLAIN("warning: %s: %s", work->asked->input, image_problem(image));
@@ -29,7 +21,12 @@ exit_status load_morph(job *work, nf_field **field)
     second.expression = is_expression(asked->picture.morph) ? asked->picture.morph : NULL;
     second.input = asked->picture.morph;
     second.load.entry = NULL;
+    second.load.asset = (nf_asset_options){0};
     second.font = (font_request){0};
+    if (nf_is_font_path(second.input)) {
+        second.font.string = asked->font.string;
+        second.font.shaping = asked->font.shaping;
+    }
     second.load.formula.setting_count = 0;
     second.bake.has_bounds = asked->bake.has_bounds && nf_field_is_formula(work->field);
     job other = {.asked = &second, .dimension = 2};
@@ -58,7 +55,7 @@ static exit_status take_slice(rendering *self)
         self->bounds = (nf_box){{box.min[x], box.min[y], 0}, {box.max[x], box.max[y], 0}};
     nf_error error;
     self->shown = self->slice = nf_field_slice(self->work.field, axis, place, NULL, &error);
-    return self->slice ? STATUS_DONE : complain_of_data(asked->input, &error);
+    return self->slice ? STATUS_DONE : complain_of_job(asked, &error);
 }
 
 /// The name of an option that only a 3D picture takes, or NULL.

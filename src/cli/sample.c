@@ -1,5 +1,6 @@
 // nearfield sample: a field's values at the points of an array.
 #include "asset.h"
+#include "atlas.h"
 #include "formula.h"
 #include "image.h"
 #include "options.h"
@@ -127,13 +128,9 @@ static exit_status run(const request *asked)
 }
 
 static const option_group groups[] = {
-    {"Files", file_options},
-    {"Input", input_options},
-    {"Meshes", asset_options},
-    {"Formula", formula_options},
-    {"Images", image_options},
-    {"General", general_options},
-    {0},
+    {"Files", file_options},      {"Input", input_options},     {"Meshes", asset_options},
+    {"Formula", formula_options}, {"Images", image_options},    {"Text", string_options},
+    {"Font", font_options},       {"General", general_options}, {0},
 };
 
 const command sample_command = {

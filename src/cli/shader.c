@@ -1,5 +1,6 @@
 // nearfield shader: a field as source code, or as a material for an engine.
 #include "asset.h"
+#include "atlas.h"
 #include "formula.h"
 #include "image.h"
 #include "options.h"
@@ -14,21 +15,30 @@
 #include <string.h>
 #include <strings.h>
 
+enum { TARGET_LIST_BYTES = 256 };
+
+static const char *list_targets(char names[TARGET_LIST_BYTES])
+{
+    const nf_shader_target *target;
+    for (int i = 0, used = 0; (target = nf_shader_target_at(i)); i++)
+        used += snprintf(names + used, (size_t)(TARGET_LIST_BYTES - used), "%s%s",
+                         i > 0 ? ", " : "", target->name);
+    return names;
+}
+
 static bool read_target(request *asked, argument given)
 {
     asked->shader.target = given.text;
     if (nf_shader_target_named(given.text))
         return true;
     guess meant = {.typed = given.text};
-    char names[256] = "";
     const nf_shader_target *target;
-    for (int i = 0; (target = nf_shader_target_at(i)); i++) {
+    for (int i = 0; (target = nf_shader_target_at(i)); i++)
         guess_offer(&meant, target->name);
-        snprintf(names + strlen(names), sizeof names - strlen(names), "%s%s", i > 0 ? ", " : "",
-                 target->name);
-    }
-    return meant.best ? REFUSE("there is no target '%s'; did you mean %s?", given.text, meant.best)
-                      : REFUSE("there is no target '%s'; choose from %s", given.text, names);
+    char names[TARGET_LIST_BYTES];
+    return meant.best
+               ? REFUSE("there is no target '%s'; did you mean %s?", given.text, meant.best)
+               : REFUSE("there is no target '%s'; choose from %s", given.text, list_targets(names));
 }
 
 static bool read_name(request *asked, argument given)
@@ -137,6 +147,12 @@ static const char *target_for(const char *path)
     return NULL;
 }
 
+static bool require_target(const char *target)
+{
+    char names[TARGET_LIST_BYTES];
+    return target || REFUSE("shader needs --target; choose from %s", list_targets(names));
+}
+
 /// The stem of the output's name, or else the input's.
 static void choose_name(const request *asked, char name[PATH_BYTES])
 {
@@ -205,6 +221,22 @@ static json_t *describe(const request *asked, const nf_shader *shader)
                      asked->output ? NULL : shader->text);
 }
 
+static void print_summary(const job *work, const nf_shader *shader)
+{
+    print_line(stderr, "Wrote %s (%s, %s, %s) in %s", work->asked->output, shader->target->name,
+               phrase_count((size_t)shader->parameter_count, "parameter").text,
+               phrase_count((size_t)shader->texture_count, "texture").text,
+               job_duration(work).text);
+    for (int i = 0; i < shader->texture_count; i++)
+        print_line(stderr, "  Give %s the texture %s, as linear data with no lossy compression",
+                   shader->textures[i].identifier, shader->textures[i].file);
+    if (strcmp(shader->target->name, "unreal-nodes") == 0)
+        print_line(stderr, "  Copy all of its text, and paste that into the graph of a %s",
+                   work->asked->shader.wants_material || work->asked->shader.unreal.parameters
+                       ? "Material"
+                       : "Material Function");
+}
+
 static exit_status deliver(job *work, const nf_shader *shader)
 {
     const request *asked = work->asked;
@@ -223,10 +255,7 @@ static exit_status deliver(job *work, const nf_shader *shader)
             return complain_of(&error);
     }
     if (asked->output && job_wants_summary(work))
-        print_line(stderr, "Wrote %s (%s, %s, %s) in %s", asked->output, shader->target->name,
-                   phrase_count((size_t)shader->parameter_count, "parameter").text,
-                   phrase_count((size_t)shader->texture_count, "texture").text,
-                   job_duration(work).text);
+        print_summary(work, shader);
     return asked->json ? report_print(work, &shader_command, describe(asked, shader)) : STATUS_DONE;
 }
 
@@ -238,8 +267,7 @@ static exit_status print(job *work, nf_shader_options options)
     nf_shader *shader = nf_shader_print(work->field, &options, &error);
     work->seconds.compute = nf_system_seconds() - start;
     job_end(work);
-    exit_status status =
-        shader ? deliver(work, shader) : complain_of_data(work->asked->input, &error);
+    exit_status status = shader ? deliver(work, shader) : complain_of_job(work->asked, &error);
     nf_shader_free(shader);
     return status;
 }
@@ -265,18 +293,6 @@ static bool describes_material(const request *asked)
            asked->shader.material.space != NF_SHADER_SPACE_UV;
 }
 
-static exit_status load_atlas(job *work)
-{
-    exit_status status = job_choose_device(work);
-    if (status != STATUS_DONE)
-        return status;
-    nf_error error;
-    double start = nf_system_seconds();
-    work->field = nf_load_atlas_page(work->asked->input, NULL, &error);
-    work->seconds.load = nf_system_seconds() - start;
-    return work->field ? STATUS_DONE : complain_of(&error);
-}
-
 /// A formula that works in both dimensions makes a 2D material, as it makes a 2D picture.
 static exit_status load(job *work, bool is_function)
 {
@@ -284,7 +300,7 @@ static exit_status load(job *work, bool is_function)
     bool wants_solid = asked->solid_option || asked->bake.bounds.max[2] > asked->bake.bounds.min[2];
     work->dimension = is_function ? 0 : wants_solid ? 3 : 2;
     work->needs_no_box = is_function;
-    exit_status status = nf_is_atlas_page(asked->input) ? load_atlas(work) : job_load(work);
+    exit_status status = job_load(work);
     if (status != STATUS_DONE)
         return status;
     nf_error error;
@@ -300,8 +316,8 @@ static exit_status run(const request *asked)
 {
     nf_shader_options options = choose_options(asked);
     if (!require_path(&shader_command, asked->input, "an INPUT") ||
-        !require_path(&shader_command, options.target, "--target") ||
-        !choose_unreal(asked, &options) || (asked->output && !spares_inputs(asked, asked->output)))
+        !require_target(options.target) || !choose_unreal(asked, &options) ||
+        (asked->output && !spares_inputs(asked, asked->output)))
         return STATUS_USAGE;
     char name[PATH_BYTES];
     choose_name(asked, name);
@@ -332,19 +348,11 @@ static exit_status run(const request *asked)
 }
 
 static const option_group groups[] = {
-    {"Code", code_options},
-    {"Material", material_options},
-    {"Paint", paint_options},
-    {"3D", shot_options},
-    {"Textures", grid_options},
-    {"Channels", channel_options},
-    {"Unreal", unreal_options},
-    {"Formula", formula_options},
-    {"Input", input_options},
-    {"Meshes", asset_options},
-    {"Images", image_options},
-    {"General", general_options},
-    {0},
+    {"Code", code_options},     {"Material", material_options}, {"Paint", paint_options},
+    {"3D", shot_options},       {"Textures", grid_options},     {"Channels", channel_options},
+    {"Unreal", unreal_options}, {"Formula", formula_options},   {"Input", input_options},
+    {"Meshes", asset_options},  {"Images", image_options},      {"Text", string_options},
+    {"Font", font_options},     {"General", general_options},   {0},
 };
 
 const command shader_command = {

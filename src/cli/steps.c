@@ -95,6 +95,9 @@ static void guide_unreal(guide *to)
         to->baked->levels > 1 ? "LeaveExistingMips" : "NoMipmaps");
     add_lookup(to);
     add_decoding(to);
+    if (to->flat)
+        add(to, "For a material that draws it, give it to 'nearfield shader' with --target "
+                "unreal-nodes --material.");
 }
 
 static void guide_unity(guide *to)

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 bool refuse_value(argument given, const char *wanted)
 {
@@ -73,7 +74,7 @@ bool read_choice(argument given, int *index)
     const char *choice = given.option->value;
     for (*index = 0; *choice; ++*index) {
         size_t length = strcspn(choice, "|");
-        if (length == strlen(given.text) && strncmp(choice, given.text, length) == 0)
+        if (length == strlen(given.text) && strncasecmp(choice, given.text, length) == 0)
             return true;
         choice += length + (choice[length] == '|');
     }

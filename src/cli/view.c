@@ -1,4 +1,6 @@
 // nearfield view: a field in the browser.
+#include "asset.h"
+#include "atlas.h"
 #include "formula.h"
 #include "image.h"
 #include "options.h"
@@ -125,7 +127,7 @@ static exit_status save_page(viewing *self, job *work)
     nf_page_free(page);
     job_end(work);
     if (!done)
-        return complain_of_data(asked->input, &error);
+        return complain_of_job(asked, &error);
     if (job_wants_summary(work))
         print_line(stderr, "Wrote %s (%s) in %s", asked->output, phrase_bytes(bytes).text,
                    job_duration(work).text);
@@ -172,7 +174,7 @@ static exit_status refresh(viewing *self, nf_error *fault)
         bool done = nf_live_page_show(self->live, work.field, &self->options, &work.fault);
         progress_erase(&work.bar);
         if (!done && !system_interrupted())
-            status = complain_of_data(asked->input, &work.fault);
+            status = complain_of_job(asked, &work.fault);
     }
     *fault = work.fault;
     job_free(&work);
@@ -264,10 +266,17 @@ static exit_status run(const request *asked)
 }
 
 static const option_group groups[] = {
-    {"Page", page_options},       {"3D", shot_options},
-    {"Paint", paint_options},     {"Input", input_options},
-    {"Formula", formula_options}, {"Images", image_options},
-    {"General", general_options}, {0},
+    {"Page", page_options},
+    {"3D", shot_options},
+    {"Paint", paint_options},
+    {"Input", input_options},
+    {"Meshes", asset_options},
+    {"Formula", formula_options},
+    {"Images", image_options},
+    {"Text", string_options},
+    {"Font", font_options},
+    {"General", general_options},
+    {0},
 };
 
 const command view_command = {

@@ -1,6 +1,7 @@
 #include "io/formula_file.h"
 
 #include "base/error.h"
+#include "io/font/atlas_page.h"
 #include "io/graph_file.h"
 #include "io/text.h"
 
@@ -131,7 +132,9 @@ static nf_field *load_field(void *user, const char *path, nf_error *error)
     options.formula = (nf_formula_options){.time = options.formula.time, .has_bounds = true};
     if (!nf_is_formula_path(path))
         return nf_load(path, &options, error);
-    nf_field *field = read_formula(&(reader){path, &options, self, self->fields}, error);
+    nf_field *field;
+    if (!nf_try_atlas_page(path, &options, &field, error))
+        field = read_formula(&(reader){path, &options, self, self->fields}, error);
     if (!field)
         nf_error_locate(error, path);
     return field;

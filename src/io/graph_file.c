@@ -259,6 +259,20 @@ static void build_uses(reader *self, json_t *value)
     }
 }
 
+/// Nodes are built as they are used, but parameters are listed in the file's order.
+static void rank_parameters(reader *self)
+{
+    uintptr_t rank = 0;
+    const char *name;
+    json_t *node;
+    json_object_foreach(self->nodes, name, node)
+    {
+        int index = nf_graph_find_parameter(self->graph, name);
+        if (index >= 0)
+            self->graph->parameters.items[index].rank = rank++;
+    }
+}
+
 static nf_node read_document(reader *self, json_t *document)
 {
     json_t *result = json_object_get(document, "result");
@@ -267,6 +281,10 @@ static nf_node read_document(reader *self, json_t *document)
     self->nodes = json_object_get(document, "nodes");
     if (json_object_get(document, "encoding"))
         return REFUSE(self, "this is the sidecar of a baked file; give that file instead");
+    if (!self->nodes && !result)
+        return REFUSE(self,
+                      "this JSON is no shape: it has neither the \"nodes\" and \"result\" of a "
+                      "node file nor the \"atlas\" of a font's layout");
     if (version > FORMAT_VERSION)
         return REFUSE(self,
                       "its format_version is %g, and this release reads up to %d; update "
@@ -282,6 +300,7 @@ static nf_node read_document(reader *self, json_t *document)
         return 0;
     nf_graph_point(self->graph, self->dimension);
     build_uses(self, result);
+    rank_parameters(self);
     return read_value(self, result);
 }
 

@@ -1,6 +1,11 @@
 // Opening any file as a field.
+#include "io/load.h"
+
 #include "base/error.h"
 #include "field/grid.h"
+#include "io/font/atlas_page.h"
+#include "io/font/font_path.h"
+#include "io/font/string_file.h"
 #include "io/formula_file.h"
 #include "io/image/bitmap.h"
 #include "io/mesh/mesh_file.h"
@@ -16,10 +21,16 @@ nf_load_options nf_load_defaults(void)
     return (nf_load_options){.sign = NF_SIGN_AUTO};
 }
 
+bool nf_is_field_path(const char *path)
+{
+    return nf_is_asset_path(path) || nf_is_formula_path(path) || nf_is_svg_path(path) ||
+           nf_volume_type_of(path) || nf_is_bitmap(path);
+}
+
 static nf_field *load_mesh(const char *path, const nf_load_options *options, nf_error *error)
 {
     nf_asset *asset = nf_asset_open(path, options, error);
-    double time = options ? options->formula.time : 0;
+    double time = options->formula.time;
     nf_field *field = asset ? nf_asset_field(asset, time, NULL, error) : NULL;
     nf_asset_free(asset);
     return field;
@@ -46,6 +57,9 @@ static nf_field *load_volume(const char *path, const nf_volume_type *type, const
 
 static nf_field *load_any(const char *path, const nf_load_options *options, nf_error *error)
 {
+    nf_field *page;
+    if (nf_try_atlas_page(path, options, &page, error))
+        return page;
     if (nf_is_formula_path(path))
         return nf_load_formula(path, options, error);
     if (nf_is_svg_path(path))
@@ -59,15 +73,19 @@ static nf_field *load_any(const char *path, const nf_load_options *options, nf_e
         return load_volume(path, volume_type, &options->host, error);
 
     // That it is missing or a folder says more than that its name is wrong.
+    nf_font_path named;
+    const char *file = nf_font_path_parse(path, &named, NULL) && nf_is_font_path(named.file.text)
+                           ? named.file.text
+                           : path;
     nf_input input;
-    if (!nf_input_open(&input, path, error))
+    if (!nf_input_open(&input, file, error))
         return NULL;
     nf_input_close(&input);
-    if (nf_is_font_path(path)) {
-        nf_error_set(
-            error, NF_ERROR_INPUT,
-            "a font is many shapes, not one field; bake its glyphs with `nearfield atlas`, "
-            "or open it with nf_font_open");
+    if (nf_is_font_path(file)) {
+        nf_error_set(error, NF_ERROR_INPUT,
+                     "a font is many shapes; choose some by adding %ctext=Hello to its name, or "
+                     "bake them all into an atlas",
+                     strcmp(file, path) == 0 ? '?' : '&');
         return NULL;
     }
     nf_error_set(error, NF_ERROR_INPUT,
@@ -79,10 +97,13 @@ static nf_field *load_any(const char *path, const nf_load_options *options, nf_e
 
 nf_field *nf_load(const char *path, const nf_load_options *options, nf_error *error)
 {
+    nf_load_options defaults = nf_load_defaults();
+    options = options ? options : &defaults;
+    if (nf_path_has_text(path))
+        return nf_load_path_text(path, options, error);
     if (nf_is_asset_path(path))
         return load_mesh(path, options, error);
-    nf_load_options defaults = nf_load_defaults();
-    nf_field *field = load_any(path, options ? options : &defaults, error);
+    nf_field *field = load_any(path, options, error);
     if (!field)
         nf_error_locate(error, path);
     return field;

@@ -37,3 +37,7 @@ target_link_libraries(test_io_deflate PRIVATE ZLIB::ZLIB)
 # tests/python/test_world_export.py runs it.
 add_executable(world_probe world_probe.c)
 target_link_libraries(world_probe PRIVATE nearfield)
+
+# tests/package/test_matrix.py runs it.
+add_executable(matrix_jobs matrix_jobs.c)
+target_link_libraries(matrix_jobs PRIVATE nearfield)

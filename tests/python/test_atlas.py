@@ -227,7 +227,7 @@ def test_a_full_disk_leaves_the_old_atlas(nearfield, tmp_path):
         ("font.ttf -o a.png --for unity --type msdf", 2, "use the type sdf"),
         ("font.ttf -o a.png --for pixi --type mtsdf", 2, "use the type msdf"),
         ("font.ttf -o a.png --bmfont text --range 2.5", 2, "whole numbers"),
-        ("en.json -o a.png", 1, "en.json: this is not a font"),
+        ("en.json -o a.png", 1, "en.json: this JSON is no shape"),
         ("cut.ttf -o a.png", 1, "cut off"),
         ("--text en.json -o a.png", 2, "needs a FONT"),
     ],

@@ -26,5 +26,5 @@ def test_info_lists_axes(nearfield, shared_data):
 
 def test_bake_points_to_atlas(nearfield, tmp_path):
     (tmp_path / "Font.TTF").write_bytes(b"\0\1\0\0")
-    assert "nearfield atlas" in nearfield("bake", "Font.TTF", "-o", "a.png", status=1).stderr
+    assert "nearfield atlas" in nearfield("bake", "Font.TTF", "-o", "a.png", status=2).stderr
     assert "cut off" in nearfield("info", "Font.TTF", status=1).stderr

@@ -306,7 +306,7 @@ def test_an_output_may_not_replace_what_the_formula_reads(nearfield):
     nearfield("bake", "-e", "length(p) - 1.", "-o", "ball.npy", "--res", 8)
     before = (nearfield.folder / "ball.npy").read_bytes()
     message = nearfield.fails("bake", "-e", 'field("ball.npy", p) - .1', "-o", "ball.npy", status=2)
-    assert "a file that the formula reads" in message
+    assert "part of the input" in message
     assert (nearfield.folder / "ball.npy").read_bytes() == before
 
 

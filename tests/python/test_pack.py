@@ -227,7 +227,7 @@ def test_a_budget_keeps_to_the_voxel(nearfield):
         ([KNOT, "-o", "level.nfw", "--budget", 0], 2, "megabytes"),
         ([KNOT, "-o", "level.nfw", "--budget", 0.001], 1, "even at the lowest resolution"),
         ([KNOT, "-o", "level.nfw", "--voxel", 1e-7], 1, "the mesh"),
-        (["ball.glsl", "-o", "level.nfw"], 1, "not a mesh"),
+        (["-e", "sd_heart(p)", "-o", "level.nfw"], 2, "op_extrude"),
         (["broken.glb", "-o", "level.nfw"], 1, "finite"),
     ],
 )

@@ -116,7 +116,7 @@ def test_parameters_are_listed_as_they_are_declared(nearfield):
     text = """#include "first.glsl"
         uniform vec2 m[2] = vec2[](vec2(2, 3), vec2(4, 5));
         uniform float a = 6.0;
-        float scene(vec2 p, float k = 7.0) { return iMouse.x + k * a - length(p * m[1] - m[0]) / z; }
+        float scene(vec2 p, float k = 7.0) { return iMouse.x + k*a - length(p*m[1] - m[0]) / z; }
     """
     formula = (write(nearfield, "a.glsl", text), "--set", "z=8")
     listed = {"z": [8], "m[0]": [2, 3], "m[1]": [4, 5], "a": [6], "k": [7], "iMouse": [0] * 4}

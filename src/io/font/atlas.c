@@ -5,6 +5,8 @@
 #include "base/platform.h"
 #include "io/font/font_path.h"
 #include "io/font/kerning.h"
+#include "io/font/string_file.h"
+#include "io/load.h"
 
 static bool is_collection(const char *path)
 {
@@ -22,12 +24,6 @@ static bool has_collection(const nf_atlas_variant *variant)
     return false;
 }
 
-static bool is_icon_path(const char *path)
-{
-    return nf_is_svg_path(path) || nf_path_has_extension(path, ".png") ||
-           nf_path_has_extension(path, ".jpg") || nf_path_has_extension(path, ".jpeg");
-}
-
 static bool open_icon(nf_atlas_source *source, const nf_font_path *named, const nf_host *host,
                       nf_arena *store)
 {
@@ -36,7 +32,8 @@ static bool open_icon(nf_atlas_source *source, const nf_font_path *named, const 
         return NF_FAIL(store->error, NF_ERROR_ARGUMENT,
                        "%s: an icon has no setting but its code, as in ?code=E100", source->path);
     if (!source->name) {
-        size_t length = (size_t)(strrchr(name, '.') - name);
+        const char *dot = strrchr(name, '.');
+        size_t length = dot ? (size_t)(dot - name) : strlen(name);
         char *stem = nf_arena_take(store, length + 1, 1);
         if (!stem)
             return false;
@@ -45,10 +42,16 @@ static bool open_icon(nf_atlas_source *source, const nf_font_path *named, const 
     }
     source->code_point = named->code ? named->code : source->code_point;
     nf_load_options options = nf_load_defaults();
+    options.dimension = 2;
     options.host = *host;
     options.host.progress = NULL;
     source->icon = nf_load(named->file.text, &options, store->error);
-    return source->icon != NULL;
+    if (!source->icon || nf_field_dimension(source->icon) == 2)
+        return source->icon != NULL;
+    nf_field_free((nf_field *)source->icon);
+    return NF_FAIL(store->error, NF_ERROR_INPUT,
+                   "%s: an icon is 2D, and this is 3D; slice it in a formula of a vec2",
+                   named->file.text);
 }
 
 /// Replaces the variant's sources by a copy in which every file is open.
@@ -63,15 +66,17 @@ static bool open_sources(nf_atlas *atlas, nf_atlas_variant *variant, const nf_ho
     bool face_is_unused = !has_collection(variant);
     for (size_t i = 0; i < variant->source_count; i++) {
         nf_atlas_source *source = memcpy(&sources[i], &variant->sources[i], sizeof *source);
-        nf_font_path named;
+        nf_font_path named = {0};
         if (!!source->path + !!source->font + !!source->icon != 1)
             return NF_FAIL(store->error, NF_ERROR_ARGUMENT,
                            "a source needs one of a path, a font and an icon");
         if (!source->path)
             continue;
-        if (!nf_font_path_parse(source->path, &named, store->error))
+        bool is_text = nf_path_has_text(source->path);
+        if (!(is_text ? nf_path_append(source->path, "", &named.file, store->error)
+                      : nf_font_path_parse(source->path, &named, store->error)))
             return false;
-        if (is_icon_path(named.file.text)) {
+        if (is_text || nf_is_field_path(named.file.text)) {
             if (!open_icon(source, &named, host, store))
                 return false;
         } else {

@@ -1,12 +1,15 @@
-// One page of an atlas as a grid, by msdf-atlas-gen's layout beside it.
+#include "io/font/atlas_page.h"
+
 #include "base/error.h"
 #include "field/grid.h"
-#include "io/buffer.h"
 #include "io/text.h"
 
 #include <jansson.h>
-#include <nearfield/file.h>
+#include <nearfield/atlas.h>
 #include <nearfield/shader_file.h>
+
+/// A larger file is taken for no layout, unread.
+enum { MOST_LAYOUT_BYTES = 256 << 20 };
 
 /// OUT.json for itself, for OUT.png and for OUT.page1.png.
 static bool name_layout(const char *path, nf_path *layout)
@@ -22,32 +25,27 @@ static bool name_layout(const char *path, nf_path *layout)
     return nf_path_append(stem.text, ".json", layout, NULL);
 }
 
-/// The layout's "atlas" object, or NULL if there is none or the picture has its own sidecar.
-static json_t *load_description(const char *path, const nf_allocator *allocator)
+/// Sets `atlas` to the layout's object of that name, or to NULL if this is no layout. Fails only
+/// for want of memory.
+static bool load_description(const char *layout, const nf_allocator *allocator, json_t **atlas,
+                             nf_error *error)
 {
-    nf_path layout, sidecar;
-    if (!name_layout(path, &layout) || !nf_path_append(path, ".json", &sidecar, NULL) ||
-        nf_file_exists(sidecar.text))
-        return NULL;
     nf_buffer contents = {.allocator = allocator};
+    nf_error cause = {0};
     json_t *document = NULL;
-    if (nf_text_load(&contents, layout.text, NULL)) {
-        nf_span text = nf_span_of_text(&contents);
-        document = json_loadb(text.start, nf_span_length(text), 0, NULL);
+    if (nf_buffer_load_within(&contents, layout, MOST_LAYOUT_BYTES, &cause) &&
+        nf_text_decode(&contents, &cause)) {
+        size_t length = nf_span_length(nf_span_of_text(&contents));
+        nf_buffer_add(&contents, "", 1);
+        // This spares a node file from being parsed twice.
+        if (nf_buffer_check(&contents, &cause) && strstr(contents.data, "\"atlas\""))
+            document = json_loadb(nf_span_of_text(&contents).start, length, 0, NULL);
     }
-    json_t *atlas = json_object_get(document, "atlas");
-    atlas = json_is_string(json_object_get(atlas, "type")) ? json_incref(atlas) : NULL;
-    json_decref(document);
     nf_buffer_free(&contents);
-    return atlas;
-}
-
-bool nf_is_atlas_page(const char *path)
-{
-    json_t *atlas = load_description(path, &(nf_allocator){0});
-    bool is_page = atlas;
-    json_decref(atlas);
-    return is_page;
+    *atlas = json_object_get(document, "atlas");
+    *atlas = json_is_string(json_object_get(*atlas, "type")) ? json_incref(*atlas) : NULL;
+    json_decref(document);
+    return cause.status != NF_ERROR_MEMORY || NF_FAIL(error, cause.status, "%s", cause.message);
 }
 
 static double number(const json_t *atlas, const char *key)
@@ -105,23 +103,62 @@ static nf_grid *grid_of(const json_t *atlas, const nf_image *image, const nf_all
     return grid;
 }
 
+/// Fails if the layout lists no such page.
+static bool name_listed_page(const json_t *atlas, const char *layout, size_t page, nf_path *path)
+{
+    const char *name = json_string_value(json_array_get(json_object_get(atlas, "pages"), page));
+    return name && nf_path_beside(layout, nf_path_name(name), path, NULL);
+}
+
+static nf_field *load_page(const json_t *atlas, const char *path, const char *layout,
+                           const nf_load_options *options, nf_error *error)
+{
+    nf_path first, other;
+    if (nf_path_has_extension(path, ".json")) {
+        bool is_listed = name_listed_page(atlas, layout, 0, &first) && nf_file_exists(first.text);
+        if (!is_listed && !nf_path_with_ending(layout, ".png", &first, error))
+            return NULL;
+        path = first.text;
+    }
+    if (options->on_file) {
+        options->on_file(options->host.user, layout);
+        options->on_file(options->host.user, path);
+        for (size_t page = 0; page < NF_MAX_PAGES && name_listed_page(atlas, layout, page, &other);
+             page++)
+            options->on_file(options->host.user, other.text);
+    }
+    nf_image image;
+    if (!nf_load_image(path, &image, &options->host, error))
+        return NULL;
+    nf_grid *grid = grid_of(atlas, &image, &options->host.allocator, error);
+    nf_image_free(&image, &options->host);
+    return grid ? nf_grid_field(grid) : NULL;
+}
+
+bool nf_try_atlas_page(const char *path, const nf_load_options *options, nf_field **page,
+                       nf_error *error)
+{
+    nf_path layout, sidecar;
+    if (!name_layout(path, &layout) || !nf_path_append(path, ".json", &sidecar, NULL) ||
+        nf_file_exists(sidecar.text))
+        return false;
+    json_t *atlas;
+    if (load_description(layout.text, &options->host.allocator, &atlas, error) && !atlas)
+        return false;
+    *page = atlas ? load_page(atlas, path, layout.text, options, error) : NULL;
+    json_decref(atlas);
+    return true;
+}
+
 nf_field *nf_load_atlas_page(const char *path, const nf_host *host, nf_error *error)
 {
-    nf_allocator allocator = host ? host->allocator : (nf_allocator){0};
-    json_t *atlas = load_description(path, &allocator);
-    nf_grid *grid = NULL;
-    nf_image image;
-    nf_path page;
-    if (nf_path_has_extension(path, ".json") && nf_path_with_ending(path, ".png", &page, NULL))
-        path = page.text;
-    if (!atlas) {
-        nf_error_set(error, NF_ERROR_INPUT, "no atlas's layout could be read beside it");
-    } else if (nf_load_image(path, &image, host, error)) {
-        grid = grid_of(atlas, &image, &allocator, error);
-        nf_image_free(&image, host);
-    }
-    json_decref(atlas);
-    if (!grid)
-        nf_error_locate(error, path);
-    return grid ? nf_grid_field(grid) : NULL;
+    return nf_load(path, &(nf_load_options){.host = host ? *host : (nf_host){0}}, error);
+}
+
+bool nf_is_atlas_page(const char *path)
+{
+    nf_field *page = NULL;
+    bool is_page = nf_try_atlas_page(path, &(nf_load_options){0}, &page, NULL);
+    nf_field_free(page);
+    return is_page;
 }

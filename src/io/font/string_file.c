@@ -1,4 +1,6 @@
 // Setting a string in a font file, or handing it to an atlas.
+#include "io/font/string_file.h"
+
 #include "base/error.h"
 #include "base/utf8.h"
 #include "io/font/font_path.h"
@@ -75,4 +77,40 @@ nf_field *nf_load_string(const char *path, const char *text, const nf_string_opt
     if (!field)
         nf_error_locate(error, path);
     return field;
+}
+
+/// Where "?text=" or, after other settings, "&text=" starts. NULL if there is none.
+static const char *find_text(const char *path)
+{
+    const char *first = strstr(path, "?text="), *settings = strchr(path, '?');
+    const char *later = settings ? strstr(settings, "&text=") : NULL;
+    return later && (!first || later < first) ? later : first;
+}
+
+bool nf_path_has_text(const char *path)
+{
+    return find_text(path) && !nf_file_exists(path);
+}
+
+nf_field *nf_load_path_text(const char *path, const nf_load_options *options, nf_error *error)
+{
+    const char *setting = find_text(path);
+    nf_path file;
+    if (!nf_path_append(path, "", &file, error))
+        return NULL;
+    file.text[setting - path] = '\0';
+    nf_string_options string = {.font.host = options->host,
+                                .missing = nf_charset_create(&options->host, error),
+                                .on_file = options->on_file};
+    if (!string.missing)
+        return NULL;
+    nf_field *field = nf_load_string(file.text, setting + strlen("?text="), &string, error);
+    int32_t missing = nf_charset_next(string.missing, 0);
+    nf_charset_free(string.missing);
+    if (missing < 0)
+        return field;
+    nf_field_free(field);
+    nf_error_set(error, NF_ERROR_INPUT, "%s: it has no U+%04X; use a font that has all of the text",
+                 file.text, (unsigned)missing);
+    return NULL;
 }
