@@ -1,51 +1,41 @@
 #include "io/dictionary.h"
 
-#include "base/xxh64.h"
-
 #include <string.h>
 
-static nf_dictionary_slot *find_slot(const nf_dictionary *table, const char *key)
+static nf_dictionary_entry *find(const nf_dictionary *table, const char *key)
 {
-    for (size_t i = nf_xxh64(key, strlen(key), 0);; i++) {
-        nf_dictionary_slot *slot = &table->slots[i & (table->capacity - 1)];
-        if (!slot->key || strcmp(slot->key, key) == 0)
-            return slot;
-    }
-}
-
-static bool grow(nf_dictionary *table)
-{
-    nf_dictionary larger = *table;
-    larger.capacity = table->capacity ? 2 * table->capacity : 16;
-    larger.slots = nf_arena_take(table->arena, larger.capacity, sizeof *larger.slots);
-    if (!larger.slots)
-        return false;
-    memset(larger.slots, 0, larger.capacity * sizeof *larger.slots);
-    for (size_t i = 0; i < table->capacity; i++)
-        if (table->slots[i].key)
-            *find_slot(&larger, table->slots[i].key) = table->slots[i];
-    *table = larger;
-    return true;
+    uint32_t hash = nf_hash_text(key, strlen(key)), tried = 0;
+    for (int32_t place; (place = nf_table_next(&table->places, hash, &tried));)
+        if (strcmp(table->pairs.items[place - 1].key, key) == 0)
+            return &table->pairs.items[place - 1];
+    return NULL;
 }
 
 void *nf_dictionary_get(const nf_dictionary *table, const char *key)
 {
-    return table->count ? find_slot(table, key)->value : NULL;
+    const nf_dictionary_entry *entry = find(table, key);
+    return entry ? entry->value : NULL;
+}
+
+static bool append(nf_dictionary *table, const char *key, void *value)
+{
+    nf_allocator room = nf_arena_allocator(table->arena);
+    nf_error *error = table->arena->error;
+    const char *copy = nf_join_strings(table->arena, key, "");
+    if (!copy || !NF_ARRAY_RESERVE(table->pairs, &room, error))
+        return false;
+    table->pairs.items[table->pairs.count++] = (nf_dictionary_entry){copy, value};
+    return nf_table_add(&table->places, nf_hash_text(key, strlen(key)), table->pairs.count, &room,
+                        error);
 }
 
 void nf_dictionary_set(nf_dictionary *table, const char *key, void *value)
 {
-    if (table->failed || (2 * table->count >= table->capacity && !grow(table))) {
-        table->failed = true;
-        return;
-    }
-    nf_dictionary_slot *slot = find_slot(table, key);
-    if (!slot->key) {
-        slot->key = nf_join_strings(table->arena, key, "");
-        table->failed = !slot->key;
-        table->count++;
-    }
-    slot->value = slot->key ? value : NULL;
+    nf_dictionary_entry *entry = find(table, key);
+    if (entry)
+        entry->value = value;
+    else
+        table->failed = table->failed || !append(table, key, value);
 }
 
 bool nf_dictionary_add(nf_dictionary *table, const char *key)

@@ -3,18 +3,20 @@
 #define NF_IO_DICTIONARY_H
 
 #include "base/arena.h"
+#include "base/array.h"
+#include "base/table.h"
 
-typedef struct nf_dictionary_slot {
-    const char *key; ///< NULL if the slot is free.
+typedef struct nf_dictionary_entry {
+    const char *key;
     void *value;
-} nf_dictionary_slot;
+} nf_dictionary_entry;
 
 /// Starts as zeros but for `arena`. If it cannot grow, the arena's error is set, `failed` stays
 /// true and further keys are dropped, so check once at the end.
 typedef struct nf_dictionary {
     nf_arena *arena;
-    nf_dictionary_slot *slots;
-    size_t count, capacity;
+    NF_ARRAY(nf_dictionary_entry) pairs; ///< In the order that they were added.
+    nf_table places;                     ///< Of 1 + the index.
     bool failed;
 } nf_dictionary;
 

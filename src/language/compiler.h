@@ -10,7 +10,9 @@
 #define NF_LANGUAGE_COMPILER_H
 
 #include "base/arena.h"
+#include "base/array.h"
 #include "base/error.h"
+#include "base/table.h"
 
 #include <nearfield/language.h>
 #include <setjmp.h>
@@ -56,14 +58,7 @@ typedef struct nf_pool_mark {
     size_t left;
 } nf_pool_mark;
 
-/// A growing array in the lasting pool. Starts as zeros.
-#define NF_ARRAY_OF(type)                                                                          \
-    struct {                                                                                       \
-        type *items;                                                                               \
-        int count, capacity;                                                                       \
-    }
-
-/// Adds an item to an NF_ARRAY_OF. Pointers to its items may not survive this.
+/// Adds an item to an NF_ARRAY that lies in the lasting pool. Its items may move.
 #define NF_APPEND(c, list, item)                                                                   \
     do {                                                                                           \
         if ((list).count == (list).capacity)                                                       \
@@ -77,6 +72,10 @@ typedef struct nf_routine nf_routine;
 typedef struct nf_region nf_region;
 typedef struct nf_change nf_change;
 typedef struct nf_call_frame nf_call_frame;
+
+typedef struct nf_symbol_link {
+    nf_symbol *symbol;
+} nf_symbol_link;
 
 typedef struct nf_routine_link {
     nf_routine *routine;
@@ -95,12 +94,12 @@ typedef struct nf_compiler {
     int nesting;
     int steps;
 
-    NF_ARRAY_OF(nf_text_file) files;
-    nf_symbol **symbols; ///< A hash table, at most half full.
-    uint32_t symbol_count, symbol_capacity;
+    NF_ARRAY(nf_text_file) files;
+    NF_ARRAY(nf_symbol_link) symbols;
+    nf_table symbol_table; ///< By text, of 1 + the index.
     nf_type *basic_types;
-    NF_ARRAY_OF(nf_routine_link) routines; ///< The user's, in order.
-    NF_ARRAY_OF(nf_routine_link) library;
+    NF_ARRAY(nf_routine_link) routines; ///< The user's, in order.
+    NF_ARRAY(nf_routine_link) library;
 
     bool hlsl;      ///< The code being run is HLSL: `==` on vectors gives a vector.
     bool truncates; ///< It may drop a vector's last components without saying so.
@@ -115,7 +114,7 @@ typedef struct nf_compiler {
 
     nf_region *region; ///< The innermost.
     uint32_t serial;   ///< The last number given to a region, a merge or a walk.
-    NF_ARRAY_OF(nf_change) journal;
+    NF_ARRAY(nf_change) journal;
     /// NULL while statements run. Else they are skipped up to the end of this region.
     const nf_region *leaving;
 } nf_compiler;

@@ -19,8 +19,8 @@ typedef struct block {
 } block;
 
 struct nf_clipboard {
-    NF_ARRAY_OF(line) lines;
-    NF_ARRAY_OF(block) blocks;
+    NF_ARRAY(line) lines;
+    NF_ARRAY(block) blocks;
     block custom;
     int search_steps; ///< What looking through all of it counts as.
 };

@@ -12,7 +12,7 @@ struct nf_macro {
     bool takes_arguments, is_variadic;
     bool is_expanding;
     int parameter_count;
-    NF_ARRAY_OF(macro_token) body;
+    NF_ARRAY(macro_token) body;
 };
 
 /// Some of the output's tokens.

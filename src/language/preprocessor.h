@@ -24,7 +24,7 @@ typedef struct nf_preprocessor {
     int depth; ///< The index of the file being read.
     int includes;
     size_t bytes;
-    NF_ARRAY_OF(nf_conditional) conditionals;
+    NF_ARRAY(nf_conditional) conditionals;
     nf_tokens line;    ///< The directive being obeyed, then WORD_END.
     nf_tokens pending; ///< To be read before the file's next, last first.
     nf_tokens output;  ///< The result. Unfinished expansions use its end as a stack.

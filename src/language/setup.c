@@ -14,8 +14,8 @@ typedef struct earlier_statement {
 typedef struct stage {
     nf_routine *routine;
     bool *is_known; ///< For each local: it has a value that does not depend on the pixel.
-    NF_ARRAY_OF(earlier_statement) earlier; ///< What can be run before the way leads on.
-    nf_statement *needed;                   ///< A list of copies.
+    NF_ARRAY(earlier_statement) earlier; ///< What can be run before the way leads on.
+    nf_statement *needed;                ///< A list of copies.
     struct stage *inner;
 } stage;
 

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { FIRST_CAPACITY = 2048, LONGEST_SUGGESTION = 64 };
+enum { LONGEST_SUGGESTION = 64 };
 
 static const struct {
     const char *text;
@@ -66,52 +66,24 @@ static const struct {
      QUALIFIER_IGNORED},
 };
 
-/// FNV-1a.
-static uint32_t hash_text(const char *text, size_t length)
-{
-    uint32_t hash = 2166136261u;
-    for (size_t i = 0; i < length; i++)
-        hash = (hash ^ (unsigned char)text[i]) * 16777619u;
-    return hash ^ hash >> 15;
-}
-
-static nf_symbol **find_slot(const nf_compiler *c, const char *text, size_t length, uint32_t hash)
-{
-    for (uint32_t i = hash;; i++) {
-        nf_symbol **slot = &c->symbols[i & (c->symbol_capacity - 1)];
-        if (!*slot || ((*slot)->hash == hash && (*slot)->length == length &&
-                       memcmp((*slot)->text, text, length) == 0))
-            return slot;
-    }
-}
-
-static void grow_table(nf_compiler *c)
-{
-    nf_symbol **old = c->symbols;
-    uint32_t old_capacity = c->symbol_capacity;
-    c->symbol_capacity = old ? 4 * old_capacity : FIRST_CAPACITY;
-    c->symbols = nf_keep(c, c->symbol_capacity, sizeof(nf_symbol *));
-    for (uint32_t i = 0; old && i < old_capacity; i++)
-        if (old[i])
-            *find_slot(c, old[i]->text, old[i]->length, old[i]->hash) = old[i];
-}
-
 nf_symbol *nf_intern(nf_compiler *c, const char *text, size_t length, int word)
 {
-    uint32_t hash = hash_text(text, length);
-    nf_symbol **slot = find_slot(c, text, length, hash);
-    if (*slot)
-        return *slot;
+    uint32_t hash = nf_hash_text(text, length), tried = 0;
+    for (int32_t place; (place = nf_table_next(&c->symbol_table, hash, &tried));) {
+        nf_symbol *known = c->symbols.items[place - 1].symbol;
+        if (known->length == length && memcmp(known->text, text, length) == 0)
+            return known;
+    }
     nf_symbol *symbol = nf_keep(c, 1, sizeof *symbol + length + 1);
     symbol->text = memcpy(symbol + 1, text, length);
     symbol->length = (uint32_t)length;
-    symbol->hash = hash;
     symbol->word = (uint8_t)word;
     if (word == WORD_NAME)
         symbol->type = nf_type_spelled(c, symbol->text);
-    *slot = symbol;
-    if (2 * ++c->symbol_count > c->symbol_capacity)
-        grow_table(c);
+    NF_APPEND(c, c->symbols, (nf_symbol_link){symbol});
+    nf_allocator room = nf_arena_allocator(&c->lasting.arena);
+    if (!nf_table_add(&c->symbol_table, hash, c->symbols.count, &room, &c->error))
+        longjmp(c->failed, 1);
     return symbol;
 }
 
@@ -135,7 +107,6 @@ bool nf_symbol_is(const nf_symbol *symbol, const char *text)
 
 void nf_symbols_start(nf_compiler *c)
 {
-    grow_table(c);
     nf_intern(c, "", 0, WORD_END);
     for (size_t i = 0; i < sizeof words / sizeof *words; i++)
         nf_intern(c, words[i].text, strlen(words[i].text), words[i].word)->applies =
@@ -163,9 +134,9 @@ void nf_suggest(nf_suggestion *suggestion, const char *name)
 void nf_suggest_symbols(const nf_compiler *c, nf_suggestion *suggestion,
                         bool (*fits)(const nf_symbol *symbol))
 {
-    for (uint32_t i = 0; i < c->symbol_capacity; i++)
-        if (c->symbols[i] && fits(c->symbols[i]))
-            nf_suggest(suggestion, c->symbols[i]->text);
+    for (int i = 0; i < c->symbols.count; i++)
+        if (fits(c->symbols.items[i].symbol))
+            nf_suggest(suggestion, c->symbols.items[i].symbol->text);
 }
 
 const char *nf_suggestion_text(nf_compiler *c, const nf_suggestion *suggestion,

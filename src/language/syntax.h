@@ -99,7 +99,7 @@ struct nf_routine {
     const nf_structure *owner; ///< For a method.
 
     const nf_type *result; ///< NULL until the header is parsed.
-    NF_ARRAY_OF(nf_formal) formals;
+    NF_ARRAY(nf_formal) formals;
     const nf_token *body_start;
 
     nf_statement *body;
@@ -130,7 +130,7 @@ typedef struct nf_member {
 
 struct nf_structure {
     const nf_token *name;
-    NF_ARRAY_OF(nf_member) members;
+    NF_ARRAY(nf_member) members;
     bool is_resolving;
     const nf_type *type; ///< NULL until it is used.
 };
@@ -145,7 +145,7 @@ typedef struct nf_parser {
     nf_compiler *c;
     const nf_token *next;
     int local_count;
-    NF_ARRAY_OF(nf_shadow) scope;
+    NF_ARRAY(nf_shadow) scope;
     bool is_bare; ///< Reading a bare body, which fills in `free_names`.
     nf_tokens free_names;
 } nf_parser;

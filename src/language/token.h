@@ -61,7 +61,7 @@ typedef struct nf_builtin nf_builtin;
 /// One for each spelling, with all that the spelling means.
 struct nf_symbol {
     const char *text;
-    uint32_t length, hash;
+    uint32_t length;
     uint8_t word;
     uint8_t applies;   ///< For WORD_COMPOUND: the operator's word.
     uint8_t qualifier; ///< These are not keywords, as people name variables `sample` and `flat`.
@@ -86,7 +86,7 @@ typedef struct nf_token {
     bool ends_macro : 1; ///< No token: it marks the end of the expansion of `symbol`.
 } nf_token;
 
-typedef NF_ARRAY_OF(nf_token) nf_tokens;
+typedef NF_ARRAY(nf_token) nf_tokens;
 
 static inline nf_place nf_token_place(const nf_token *token)
 {

@@ -1,9 +1,10 @@
 // Choosing the window of its texture that each card is cut from. Each distinct window is traced
 // once, and each distinct triangle in it is cut once.
 #include "base/error.h"
+#include "base/table.h"
 #include "base/vector.h"
+#include "base/xxh64.h"
 #include "mesh/cutout_cards.h"
-#include "mesh/cutout_table.h"
 
 /// Outlines longer than this in all, in texels, are traced to the voxel.
 #define LONGEST_EXACT 262144
@@ -37,6 +38,12 @@ enum { MOST_SHAPES = 8192 };
 /// The first two patterns, which have no pieces.
 enum { NOTHING, EVERYTHING };
 
+/// Distinct keys, in the order that they were first seen. They have no padding.
+typedef struct key_table {
+    nf_list keys;
+    nf_table places; ///< Of 1 + the index.
+} key_table;
+
 /// A card, or an island, on its texture.
 typedef struct footprint {
     double low[2], high[2];
@@ -61,7 +68,7 @@ typedef struct planner {
     footprint *islands; ///< Under each island's first card.
     double *traced;     ///< Texels so far, for each material.
     bool may_pool;
-    nf_key_table windows, shapes;
+    key_table windows, shapes;
     nf_list outlines;     ///< One for each window.
     nf_list shape_places; ///< For each shape, the number of its pattern.
     nf_arena *scratch;
@@ -247,13 +254,31 @@ static void give_pattern(nf_deck *deck, nf_card *card, const nf_pattern *pattern
         NF_PUSH(&deck->patterns, pattern);
 }
 
+/// Sets `number`, which for a new key is the count of keys before it.
+static bool number_key(key_table *table, const void *key, uint32_t *number)
+{
+    nf_list *keys = &table->keys;
+    size_t size = keys->item_size;
+    uint32_t hash = (uint32_t)nf_xxh64(key, size, 0), tried = 0;
+    for (int32_t place; (place = nf_table_next(&table->places, hash, &tried));) {
+        *number = (uint32_t)place - 1;
+        if (memcmp((const char *)keys->items + *number * size, key, size) == 0)
+            return true;
+    }
+    *number = (uint32_t)keys->count;
+    nf_list_push(keys, key, size);
+    nf_allocator room = nf_arena_allocator(keys->arena);
+    return !keys->failed &&
+           nf_table_add(&table->places, hash, (int32_t)keys->count, &room, keys->arena->error);
+}
+
 static bool cut_card(planner *self, nf_card *card, const mapping *map)
 {
     nf_deck *deck = self->deck;
     double origin[2];
     nf_window window = choose_window(self, card, map, origin);
     uint32_t number;
-    if (!nf_key_table_number(&self->windows, &window, &number) ||
+    if (!number_key(&self->windows, &window, &number) ||
         (number == self->outlines.count && !trace_window(self, &window)))
         return false;
 
@@ -263,7 +288,7 @@ static bool cut_card(planner *self, nf_card *card, const mapping *map)
             key.corners[corner][axis] = (map->at[corner][axis] - origin[axis]) * NF_CELL_UNITS *
                                         window.cells[axis] / window.size[axis];
     const nf_alpha_outline *outline = (const nf_alpha_outline *)self->outlines.items + number;
-    if (!nf_key_table_number(&self->shapes, &key, &number))
+    if (!number_key(&self->shapes, &key, &number))
         return false;
     if (number < self->shape_places.count) {
         card->pattern = ((const uint32_t *)self->shape_places.items)[number];
@@ -276,8 +301,10 @@ static bool cut_card(planner *self, nf_card *card, const mapping *map)
     give_pattern(deck, card, &pattern);
     NF_PUSH(&self->shape_places, &card->pattern);
     if (self->shape_places.count == MOST_SHAPES) {
-        self->shape_places.count = 0;
-        nf_key_table_clear(&self->shapes);
+        self->shape_places.count = self->shapes.keys.count = 0;
+        nf_table *places = &self->shapes.places;
+        memset(places->entries, 0, places->capacity * sizeof *places->entries);
+        places->count = 0;
     }
     return !self->shape_places.failed;
 }
@@ -309,8 +336,8 @@ bool nf_deck_trace(nf_deck *deck, nf_arena *scratch)
     planner self = {.deck = deck,
                     .islands = nf_arena_take(scratch, deck->count, sizeof(footprint)),
                     .traced = nf_arena_zeros(scratch, materials, sizeof(double)),
-                    .windows = NF_KEY_TABLE(nf_window, deck->store),
-                    .shapes = NF_KEY_TABLE(pattern_key, deck->store),
+                    .windows = {.keys = NF_LIST(nf_window, deck->store)},
+                    .shapes = {.keys = NF_LIST(pattern_key, deck->store)},
                     .outlines = NF_LIST(nf_alpha_outline, deck->store),
                     .shape_places = NF_LIST(uint32_t, deck->store),
                     .scratch = scratch};

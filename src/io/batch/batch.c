@@ -410,9 +410,8 @@ void nf_batch_close(nf_batch *batch)
 {
     if (!batch)
         return;
-    for (size_t i = 0; i < batch->folders.capacity; i++)
-        if (batch->folders.slots[i].key)
-            nf_folder_sweep(batch->folders.slots[i].key);
+    for (int i = 0; i < batch->folders.pairs.count; i++)
+        nf_folder_sweep(batch->folders.pairs.items[i].key);
     nf_record_close(&batch->record);
     nf_allocator allocator = batch->store.allocator;
     nf_arena_clear(&batch->store);

@@ -145,7 +145,7 @@ bool nf_record_open(nf_record *record, const char *folder, const nf_batch_option
     size_t lines = 0;
     if (!read_lines(&(nf_input){file->descriptor, status.size}, &record->entries, &lines))
         return false;
-    record->is_untidy = lines != record->entries.count;
+    record->is_untidy = lines != (size_t)record->entries.pairs.count;
     if (record->is_untidy) // The last line may be cut short.
         nf_buffer_add_text(&record->unwritten, "\n");
     return true;
@@ -209,8 +209,8 @@ static void tidy(nf_record *record)
     nf_output *file = &record->file;
     if (!nf_record_flush(record, NULL))
         return;
-    for (size_t i = 0; i < record->entries.capacity; i++) {
-        const nf_record_entry *entry = record->entries.slots[i].value;
+    for (int i = 0; i < record->entries.pairs.count; i++) {
+        const nf_record_entry *entry = record->entries.pairs.items[i].value;
         if (entry && is_worth_keeping(record, entry))
             add_line(text, entry);
     }

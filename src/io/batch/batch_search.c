@@ -90,8 +90,8 @@ static bool note_outputs_of(nf_search *search, const char *record, const char *f
     nf_dictionary entries = {.arena = search->store};
     if (!nf_record_read(record, &entries))
         return false;
-    for (size_t i = 0; i < entries.capacity; i++) {
-        const nf_record_entry *entry = entries.slots[i].value;
+    for (int i = 0; i < entries.pairs.count; i++) {
+        const nf_record_entry *entry = entries.pairs.items[i].value;
         nf_path full;
         if (entry && nf_path_append(full_folder, entry->output, &full, NULL))
             nf_dictionary_add(&search->made, full.text);
@@ -297,8 +297,9 @@ static bool skim(nf_search *search, nf_find *found, nf_dictionary *parts)
 static bool is_part(const nf_dictionary *parts, const nf_find *found)
 {
     nf_path full;
-    return (found->kind == NF_FIND_FORMULA || found->kind == NF_FIND_BITMAP) && parts->count > 0 &&
-           nf_os_full_path(found->path, &full) && nf_dictionary_get(parts, full.text);
+    return (found->kind == NF_FIND_FORMULA || found->kind == NF_FIND_BITMAP) &&
+           parts->pairs.count > 0 && nf_os_full_path(found->path, &full) &&
+           nf_dictionary_get(parts, full.text);
 }
 
 static bool choose_by_kind(nf_search *search, nf_find *first, nf_find *end)

@@ -159,9 +159,9 @@ bool nf_receipt_check(const nf_receipt *receipt, const char *output, nf_error *e
     nf_path sidecar;
     if (!check_whole(receipt, error) || !nf_path_append(output, NF_SIDECAR_SUFFIX, &sidecar, error))
         return false;
-    for (size_t i = 0; i < receipt->noted.capacity; i++) {
-        const char *path = receipt->noted.slots[i].key;
-        if (path && (nf_file_same(output, path) || nf_file_same(sidecar.text, path)))
+    for (int i = 0; i < receipt->noted.pairs.count; i++) {
+        const char *path = receipt->noted.pairs.items[i].key;
+        if (nf_file_same(output, path) || nf_file_same(sidecar.text, path))
             return NF_FAIL(error, NF_ERROR_ARGUMENT,
                            "%s: writing %s would replace %s, which it reads; choose another "
                            "folder or file type",
