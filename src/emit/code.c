@@ -1,5 +1,6 @@
 #include "emit/code.h"
 
+#include "base/decimal.h"
 #include <float.h>
 #include <math.h>
 #include <stdarg.h>
@@ -55,7 +56,7 @@ static double times_power_of_ten(double value, int exponent)
 }
 
 /// Writes the fewest digits of a float above 0, and returns the power of ten of the first.
-static int shortest_digits(float size, char digits[16])
+static int shortest_digits(float size, char digits[24])
 {
     int last = (int)floor(log10((double)size)) + 1;
     double whole, read;
@@ -64,9 +65,11 @@ static int shortest_digits(float size, char digits[16])
         whole = round(times_power_of_ten(size, -last));
         read = times_power_of_ten(whole, last);
     } while (whole < 1e9 && (read > FLT_MAX || (float)read != size));
-    int count = snprintf(digits, 16, "%lld", (long long)whole), first = last + count - 1;
+    int count = (int)(nf_write_fixed(digits, (uint64_t)whole, 0) - digits),
+        first = last + count - 1;
     while (count > 1 && digits[count - 1] == '0')
-        digits[--count] = '\0';
+        count--;
+    digits[count] = '\0';
     return first;
 }
 
@@ -75,7 +78,7 @@ static nf_float_digits float_text(float value, bool may_have_exponent)
     nf_float_digits result = {"0.0"};
     if (value == 0 || isnan(value))
         return result;
-    char digits[16], *next = result.text;
+    char digits[24], *next = result.text;
     int first = shortest_digits(fminf(fabsf(value), FLT_MAX), digits), count = (int)strlen(digits);
     if (value < 0)
         *next++ = '-';

@@ -3,8 +3,9 @@
 
 #include "base/geometry.h"
 
-#include <float.h>
+#include "base/decimal.h"
 #include <math.h>
+#include <stdlib.h>
 
 /// The engine puts constants into its shaders with eight decimals. A smaller one, which is there to
 /// keep a divisor from zero, would be zero.
@@ -33,38 +34,16 @@ static inline void put(const writer *out, const char *string)
 
 static void put_integer(const writer *out, int32_t value)
 {
-    char digits[12], *first = digits + sizeof digits;
-    uint32_t rest = value < 0 ? 0 - (uint32_t)value : (uint32_t)value;
-    do {
-        *--first = (char)('0' + rest % 10);
-        rest /= 10;
-    } while (rest != 0);
-    if (value < 0)
-        *--first = '-';
-    put_bytes(out, first, (size_t)(digits + sizeof digits - first));
+    char digits[32] = "-";
+    char *end = nf_write_fixed(digits + (value < 0), (uint64_t)llabs(value), 0);
+    put_bytes(out, digits, (size_t)(end - digits));
 }
 
 /// With no exponent, at which Unreal stops reading a number.
 static void put_number(const writer *out, float value)
 {
-    float size = value == 0 ? 0 : fminf(fmaxf(fabsf(value), LEAST_CONSTANT), FLT_MAX);
-    put(out, value < 0 ? "-" : "");
-    if (size >= 0x1p24f) {
-        nf_put_format(out->text, "%.0f.0", (double)size);
-        return;
-    }
-    int decimals = 1;
-    double scale = 10;
-    for (; decimals < 17 && (float)(rint((double)size * scale) / scale) != size; decimals++)
-        scale *= 10;
-    char digits[32], *first = digits + sizeof digits;
-    for (int64_t rest = (int64_t)rint((double)size * scale); rest > 0 || decimals >= 0;
-         rest /= 10) {
-        *--first = (char)('0' + rest % 10);
-        if (--decimals == 0)
-            *--first = '.';
-    }
-    put_bytes(out, first, (size_t)(digits + sizeof digits - first));
+    float size = value == 0 ? 0 : fmaxf(fabsf(value), LEAST_CONSTANT);
+    put(out, nf_plain_float_text(value < 0 ? -size : size).text);
 }
 
 static void put_quoted(const writer *out, const char *string)

@@ -3,32 +3,20 @@
 #include "base/utf8.h"
 #include "io/font/atlas_file.h"
 
+#include "base/decimal.h"
 #include <stdio.h>
-
-enum { DECIMALS = 12 };
 
 void nf_add_number(nf_buffer *text, const char *before, double number)
 {
-    char digits[48], *point = digits + 24, *start = point, *end = point;
     double size = nf_min(fabs(number), 1e18);
-    uint64_t whole = (uint64_t)size, fraction = (uint64_t)((size - (double)whole) * 1e12 + 0.5);
-    whole += fraction / UINT64_C(1000000000000);
-    fraction %= UINT64_C(1000000000000);
-    bool is_negative = number < 0 && (whole || fraction);
-    if (fraction) {
-        *point = '.';
-        for (int i = DECIMALS; i > 0; i--, fraction /= 10)
-            point[i] = (char)('0' + fraction % 10);
-        for (end = point + 1 + DECIMALS; end[-1] == '0';)
-            end--;
-    }
-    do
-        *--start = (char)('0' + whole % 10);
-    while (whole /= 10);
-    if (is_negative)
-        *--start = '-';
+    // Twelve decimals, where 64 bits have room for them.
+    int places = size < 1e7 && size != floor(size) ? 12 : 0;
+    uint64_t whole = (uint64_t)size, scale = places ? UINT64_C(1000000000000) : 1;
+    uint64_t digits = whole * scale + (uint64_t)((size - (double)whole) * (double)scale + 0.5);
+    char written[32] = "-";
+    char *end = nf_write_fixed(written + (number < 0 && digits > 0), digits, places);
     nf_buffer_add_text(text, before);
-    nf_buffer_add(text, start, (size_t)(end - start));
+    nf_buffer_add(text, written, (size_t)(end - written));
 }
 
 void nf_add_json_string(nf_buffer *text, const char *before, const char *string)

@@ -1,4 +1,5 @@
 // Geometry as text: OBJ and SVG.
+#include "base/decimal.h"
 #include "field/field.h"
 #include "io/surface/geometry_file.h"
 
@@ -30,24 +31,6 @@ static double shortest_spacing(const nf_layout *layout)
     return spacing;
 }
 
-/// Writes `digits` over 10 to the `places`, without trailing zeros. Returns its end.
-static inline char *put_fixed(char *to, uint64_t digits, int places)
-{
-    for (; places > 0 && digits % 10 == 0; places--)
-        digits /= 10;
-    char reversed[24];
-    int count = 0;
-    for (; digits > 0 || count <= places; digits /= 10)
-        reversed[count++] = (char)('0' + digits % 10);
-    while (count > 0) {
-        if (count == places)
-            *to++ = '.';
-        *to++ = reversed[--count];
-    }
-    return to;
-}
-
-/// Far quicker than printf, and blind to the locale.
 static char *put_number(char *to, char before, double value, rounding grid)
 {
     uint64_t digits = (uint64_t)nf_min(fabs(value) * grid.scale + 0.5, 1e19);
@@ -55,11 +38,11 @@ static char *put_number(char *to, char before, double value, rounding grid)
     if (value < 0 && digits > 0)
         *to++ = '-';
     if (grid.places >= 0 && grid.places <= MOST_PLACES)
-        return put_fixed(to, digits, grid.places);
-    to = put_fixed(to, digits, 0);
+        return nf_write_fixed(to, digits, grid.places);
+    to = nf_write_fixed(to, digits, 0);
     *to++ = 'e';
     *to++ = grid.places > 0 ? '-' : '+';
-    return put_fixed(to, (uint64_t)(grid.places > 0 ? grid.places : -grid.places), 0);
+    return nf_write_fixed(to, (uint64_t)(grid.places > 0 ? grid.places : -grid.places), 0);
 }
 
 static bool add_line(nf_geometry_file *file, const char *line, char *end)
@@ -110,10 +93,10 @@ bool nf_write_obj(nf_geometry_file *file, const nf_isosurface *surface)
         for (int corner = 0; corner < 3; corner++) {
             uint32_t vertex = surface->indices[3 * i + corner];
             *end++ = ' ';
-            end = put_fixed(end, nf_original_vertex(surface, vertex) + 1, 0);
+            end = nf_write_fixed(end, nf_original_vertex(surface, vertex) + 1, 0);
             *end++ = '/';
             *end++ = '/';
-            end = put_fixed(end, vertex + 1, 0);
+            end = nf_write_fixed(end, vertex + 1, 0);
         }
         if (!add_line(file, line, end))
             return false;
