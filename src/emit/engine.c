@@ -171,11 +171,10 @@ static void put_settings(nf_draft *draft, bool sees_far, nf_chars *text)
 nf_engine_code nf_print_marcher(nf_draft *draft, bool sees_far)
 {
     nf_engine_code code = start_code(draft);
-    const char *const files[] = {draft->target->language == &nf_glsl ? "prelude.glsl"
-                                                                     : "prelude.hlsl",
-                                 "common.h", "march.h", "shade.h"};
+    const char *const files[] = {"prelude.shader", "common.h", "march.h", "shade.h"};
     // Several of these may be included in one shader.
-    nf_put(&code.before, "#ifndef NF_MISSED\n");
+    NF_PUT_FILLED(&code.before, "#ifndef NF_MISSED\n#define lanes3 $a\n",
+                  draft->target->language == &nf_glsl ? "vec3" : "float3");
     for (size_t i = 0; i < sizeof files / sizeof *files; i++)
         NF_PUT_FILLED(&code.before, "$a\n", file_text(files[i]));
     nf_put(&code.before, "#endif\n\n");

@@ -1,8 +1,9 @@
 // The portable subset, and its prelude for C and OpenCL C.
 //
 // A template is text that compiles as C (over `lanes`), OpenCL C, GLSL ES 3.00, Godot's shading
-// language and HLSL, once the language's prelude stands before it: this file, prelude.glsl or
-// prelude.hlsl. A template has no include guard and includes nothing, so texts can just be joined.
+// language and HLSL, once the language's prelude stands before it: this file, or a definition
+// of lanes3 and then prelude.shader. A template has no include guard and includes nothing, so texts
+// can just be joined.
 //
 //   Types       lanes, lanes3, lane_mask: a value for each ray. float, int: the same for all rays.
 //               NF_STRUCT(name) { one member a line };  Structs are passed and returned by value.
@@ -11,7 +12,7 @@
 //               stored as lanes needs lanes_splat. lanes3 has .x, .y and .z but no operators.
 //   Choices     lanes_select on a lane_mask. `if` takes only what is the same for all rays, except
 //               in a template that says it is for one lane.
-//   Calls       those that prelude.glsl defines.
+//   Calls       those that prelude.shader defines.
 //   Names       none that a language reserves or has as a function, such as sample, point, line,
 //               half, linear, flat, step, distance, length, floor, light, local, near and far.
 #ifndef NF_PORTABLE_PRELUDE_H

@@ -18,3 +18,5 @@ layout(std430, binding = NF_INSTANCES_BINDING) readonly buffer nf_instance_rows 
 float nf_fetch_atlas(vec3 texel) { return texelFetch(nf_atlas, ivec3(texel), 0).x; }
 float nf_filter_atlas(vec3 uvw) { return textureLod(nf_atlas, uvw, 0.0).x; }
 float nf_fetch_indirection(int x, int y) { return texelFetch(nf_indirection, ivec2(x, y), 0).x; }
+
+#define lanes3 vec3

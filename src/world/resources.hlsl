@@ -10,3 +10,5 @@ StructuredBuffer<float4> nf_instances;
 float nf_fetch_atlas(float3 texel) { return nf_atlas.Load(int4(int3(texel), 0)); }
 float nf_filter_atlas(float3 uvw) { return nf_atlas.SampleLevel(nf_atlas_sampler, uvw, 0.0); }
 float nf_fetch_indirection(int x, int y) { return nf_indirection.Load(int3(x, y, 0)); }
+
+#define lanes3 float3

@@ -32,7 +32,7 @@ size_t nf_world_include(nf_world_language language, char *text, size_t room)
 {
     bool is_glsl = language == NF_WORLD_GLSL;
     const char *parts[] = {is_glsl ? "resources.glsl" : "resources.hlsl",
-                           is_glsl ? "prelude.glsl" : "prelude.hlsl",
+                           "prelude.shader",
                            "common.h",
                            "store.shader",
                            "bricks.h",

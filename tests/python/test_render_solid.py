@@ -296,7 +296,8 @@ def test_the_templates_draw_the_same_picture_in_a_shader(nearfield, tmp_path, la
     pixel = PIXEL
     for name, side in [("LOW", "min"), ("HIGH", "max")]:
         pixel = pixel.replace(name, json.dumps(report["bounds"][side])[1:-1])
-    shader = "".join(map(text, [f"prelude.{language}", "common.h", "march.h", "shade.h"]))
+    shader = f"#define lanes3 {'vec3' if language == 'glsl' else 'float3'}\n"
+    shader += "".join(map(text, ["prelude.shader", "common.h", "march.h", "shade.h"]))
     shader += SCENE + pixel.replace("TRACE", text("trace.h"))
     rays = rays_of(report)[1].reshape(-1, 3)
     if language == "glsl":

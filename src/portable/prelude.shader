@@ -1,9 +1,8 @@
-// The templates' vocabulary in GLSL and Godot's shading language, where a lane is one float.
+// The templates' vocabulary in a shader, where a lane is one float and lanes3 is a vector of three.
 #define NF_INLINE
 #define NF_NOTHING
 #define NF_STRUCT(name) struct name
 #define lanes float
-#define lanes3 vec3
 #define lane_mask bool
 
 float lanes_splat(float a) { return a; }
@@ -20,13 +19,13 @@ bool lanes_either(bool a, bool b) { return a || b; }
 bool lanes_any(bool a) { return a; }
 float lanes_select(bool mask, float a, float b) { return mask ? a : b; }
 
-vec3 lanes3_make(float x, float y, float z) { return vec3(x, y, z); }
-vec3 lanes3_splat(float x, float y, float z) { return vec3(x, y, z); }
-vec3 lanes3_add(vec3 a, vec3 b) { return a + b; }
-vec3 lanes3_subtract(vec3 a, vec3 b) { return a - b; }
-vec3 lanes3_scale(vec3 a, float factor) { return a * factor; }
-float lanes3_dot(vec3 a, vec3 b) { return dot(a, b); }
-vec3 lanes3_cross(vec3 a, vec3 b) { return cross(a, b); }
-vec3 lanes3_min(vec3 a, vec3 b) { return min(a, b); }
-vec3 lanes3_max(vec3 a, vec3 b) { return max(a, b); }
-vec3 lanes3_select(bool mask, vec3 a, vec3 b) { return mask ? a : b; }
+lanes3 lanes3_make(float x, float y, float z) { return lanes3(x, y, z); }
+lanes3 lanes3_splat(float x, float y, float z) { return lanes3(x, y, z); }
+lanes3 lanes3_add(lanes3 a, lanes3 b) { return a + b; }
+lanes3 lanes3_subtract(lanes3 a, lanes3 b) { return a - b; }
+lanes3 lanes3_scale(lanes3 a, float factor) { return a * factor; }
+float lanes3_dot(lanes3 a, lanes3 b) { return dot(a, b); }
+lanes3 lanes3_cross(lanes3 a, lanes3 b) { return cross(a, b); }
+lanes3 lanes3_min(lanes3 a, lanes3 b) { return min(a, b); }
+lanes3 lanes3_max(lanes3 a, lanes3 b) { return max(a, b); }
+lanes3 lanes3_select(bool mask, lanes3 a, lanes3 b) { return mask ? a : b; }
