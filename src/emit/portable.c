@@ -14,7 +14,8 @@ bool nf_op_mixes_components(nf_op op)
     return (op >= NF_OP_NORMALIZE && op <= NF_OP_ALL) || (op >= NF_OP_DOT && op <= NF_OP_CROSS);
 }
 
-nf_node nf_graph_widen(nf_graph *graph, nf_node node, int width)
+/// A node of width 1 repeated to `width`. Any other is returned as it is.
+static nf_node widen(nf_graph *graph, nf_node node, int width)
 {
     return nf_graph_width(graph, node) == 1 ? nf_graph_swizzle(graph, node, &"xxxx"[4 - width])
                                             : node;
@@ -170,8 +171,8 @@ static nf_node geometric(nf_graph *graph, nf_op op, nf_node a, nf_node b, int wi
         return nf_graph_binary(graph, NF_OP_DIVIDE, a, with_number(graph, NF_OP_MAX, size, 1e-23f));
     }
     if (width > 1) {
-        a = nf_graph_widen(graph, a, width);
-        return nf_graph_binary(graph, op, a, nf_graph_widen(graph, b, width));
+        a = widen(graph, a, width);
+        return nf_graph_binary(graph, op, a, widen(graph, b, width));
     }
     if (op == NF_OP_DOT)
         return nf_graph_binary(graph, NF_OP_MULTIPLY, a, b);
@@ -191,7 +192,7 @@ static nf_node respell(nf_graph *graph, nf_op op, const nf_node *operands, int c
     if (nf_op_mixes_components(op))
         return geometric(graph, op, a, b, width);
     if (op == NF_OP_POW)
-        return nf_graph_widen(graph, power(graph, a, b), width);
+        return widen(graph, power(graph, a, b), width);
     if (op == NF_OP_SMOOTHSTEP)
         return smoothstep(graph, a, b, c, width);
     if (op == NF_OP_SMOOTH_MIN)

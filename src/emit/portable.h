@@ -7,9 +7,6 @@
 /// As nf_graph_apply, but in the operations that a draft may hold: see draft.h.
 nf_node nf_portable_apply(nf_graph *graph, nf_op op, const nf_node *operands, int count);
 
-/// A node of width 1 repeated to `width`. Any other is returned as it is.
-nf_node nf_graph_widen(nf_graph *graph, nf_node node, int width);
-
 /// Whether the result is 1 or 0, which languages hold as a truth.
 bool nf_op_gives_truth(nf_op op);
 

@@ -61,7 +61,8 @@ void nf_put_heading(nf_draft *draft, const char *what, nf_chars *text)
                   nf_plain_text(draft, draft->options.name), what);
 }
 
-const char *nf_parameter_note(nf_draft *draft, const nf_shader_parameter *listed)
+/// For the end of a declaration: a comment with the parameter's hints, or nothing.
+static const char *parameter_note(nf_draft *draft, const nf_shader_parameter *listed)
 {
     const nf_parameter *parameter = &listed->parameter;
     if (parameter->has_range)
@@ -70,7 +71,7 @@ const char *nf_parameter_note(nf_draft *draft, const nf_shader_parameter *listed
     return parameter->is_color ? " // @color" : "";
 }
 
-int nf_texture_dimension(const nf_shader_texture *texture)
+static int texture_dimension(const nf_shader_texture *texture)
 {
     return nf_layout_dimension(&nf_grid_describe(texture->grid)->layout);
 }
@@ -80,7 +81,7 @@ const char *nf_texture_note(nf_draft *draft, const nf_shader_texture *texture)
     const nf_grid_info *info = nf_grid_describe(texture->grid);
     const int *size = info->layout.size;
     const char *depth =
-        nf_texture_dimension(texture) == 3 ? nf_draft_format(draft, " x %d", size[2]) : "";
+        texture_dimension(texture) == 3 ? nf_draft_format(draft, " x %d", size[2]) : "";
     return nf_draft_format(draft, " // %s: %d x %d%s %s", nf_plain_text(draft, texture->file),
                            size[0], size[1], depth, nf_format_name(info->encoding.format));
 }
@@ -92,7 +93,7 @@ void nf_put_parameters(nf_draft *draft, const char *pattern, nf_chars *text)
         int width = listed->parameter.width;
         NF_PUT_FILLED(text, pattern, nf_print_type(draft, width), listed->identifier,
                       nf_print_constant(draft, listed->parameter.value, width),
-                      nf_parameter_note(draft, listed));
+                      parameter_note(draft, listed));
     }
 }
 
@@ -102,7 +103,7 @@ void nf_put_textures(nf_draft *draft, const char *pattern, nf_chars *text)
         const nf_shader_texture *texture = &draft->textures[i].shown;
         if (!draft->textures[i].is_used)
             continue;
-        NF_PUT_FILLED(text, pattern, nf_texture_dimension(texture) == 3 ? "3" : "2",
+        NF_PUT_FILLED(text, pattern, texture_dimension(texture) == 3 ? "3" : "2",
                       texture->identifier, draft->textures[i].sampler,
                       nf_texture_note(draft, texture), nf_draft_format(draft, "%d", 2 * listed),
                       nf_draft_format(draft, "%d", 2 * listed + 1));

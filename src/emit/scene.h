@@ -16,13 +16,8 @@ void nf_list_inputs(nf_draft *draft);
 /// The comment that starts every output. `what` is one or more lines, each starting with "// ".
 void nf_put_heading(nf_draft *draft, const char *what, nf_chars *text);
 
-/// For the end of a declaration: a comment with the parameter's hints, or nothing.
-const char *nf_parameter_note(nf_draft *draft, const nf_shader_parameter *listed);
-
 /// For the end of a declaration: a comment with the texture's file, size and format.
 const char *nf_texture_note(nf_draft *draft, const nf_shader_texture *texture);
-
-int nf_texture_dimension(const nf_shader_texture *texture);
 
 /// Puts each listed parameter through a pattern in which $a is its type, $b its identifier, $c its
 /// value and $d its note.

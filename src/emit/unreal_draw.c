@@ -32,7 +32,9 @@ void nf_ue_separate_pins(nf_draft *draft, const char *point)
     }
 }
 
-ue_label *nf_ue_label(ue_drawing *drawing, const char *wanted)
+/// A label that lasts as long as the draft, with a name like `wanted` that no other has. NULL on
+/// failure.
+static ue_label *new_label(ue_drawing *drawing, const char *wanted)
 {
     nf_draft *draft = drawing->draft;
     const char *name = nf_plain_text(draft, wanted),
@@ -70,7 +72,7 @@ void nf_ue_finish(ue_drawing *drawing, nf_chars *text)
 
 ue_value nf_ue_parameter(ue_drawing *drawing, nf_parameter parameter)
 {
-    ue_label *label = nf_ue_label(drawing, parameter.name);
+    ue_label *label = new_label(drawing, parameter.name);
     ue_node node = {.label = label, .kind = UE_FUNCTION_INPUT, .width = parameter.width};
     if (drawing->is_function) {
         node.detail = drawing->input_count++;
@@ -92,7 +94,7 @@ const ue_label *nf_ue_texture_label(ue_drawing *drawing, int texture)
 {
     nf_draft *draft = drawing->draft;
     const nf_shader_texture *shown = &draft->textures[texture].shown;
-    ue_label *label = drawing->textures[texture] ? NULL : nf_ue_label(drawing, shown->identifier);
+    ue_label *label = drawing->textures[texture] ? NULL : new_label(drawing, shown->identifier);
     if (label) {
         label->note =
             nf_draft_format(draft, "Choose %s, with sRGB off", nf_plain_text(draft, shown->file));
@@ -176,7 +178,7 @@ void nf_ue_output(ue_drawing *drawing, ue_value value, const char *name, const c
     ue_end end = {nf_ue_gather(sheet, value), description};
     ue_node last = sheet->nodes.items[end.node];
     if (drawing->is_function) {
-        ue_label *label = nf_ue_label(drawing, name);
+        ue_label *label = new_label(drawing, name);
         if (label)
             label->note = description;
         end = (ue_end){

@@ -24,10 +24,6 @@ void nf_ue_finish(ue_drawing *drawing, nf_chars *text);
 /// named `point`, differ in more than case.
 void nf_ue_separate_pins(nf_draft *draft, const char *point);
 
-/// A label that lasts as long as the draft, with a name like `wanted` that no other has. NULL on
-/// failure.
-ue_label *nf_ue_label(ue_drawing *drawing, const char *wanted);
-
 /// A function's input, or else a material's parameter.
 ue_value nf_ue_parameter(ue_drawing *drawing, nf_parameter parameter);
 

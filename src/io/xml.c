@@ -49,7 +49,8 @@ static nf_span take_name(nf_span *text)
     return nf_span_pass(&local, ":") ? local : name;
 }
 
-bool nf_xml_next_attribute(nf_span *attributes, nf_span *name, nf_span *value)
+/// Takes the next attribute, with its name's prefix left off. Returns false if there is none.
+static bool next_attribute(nf_span *attributes, nf_span *name, nf_span *value)
 {
     nf_span_skip_any(attributes, SPACES);
     *name = take_name(attributes);
@@ -69,7 +70,7 @@ bool nf_xml_next_attribute(nf_span *attributes, nf_span *name, nf_span *value)
 nf_span nf_xml_attribute(const nf_xml_element *element, const char *name)
 {
     nf_span rest = element->attributes, found, value;
-    while (nf_xml_next_attribute(&rest, &found, &value))
+    while (next_attribute(&rest, &found, &value))
         if (nf_span_is(found, name))
             return value;
     return (nf_span){0};
@@ -102,7 +103,7 @@ static bool read_start_tag(nf_span *text, nf_list *elements, nf_list *ids)
 {
     nf_xml_element element = {.name = take_name(text), .end = elements->count + 1};
     element.attributes.start = text->start;
-    for (nf_span name, value; nf_xml_next_attribute(text, &name, &value);)
+    for (nf_span name, value; next_attribute(text, &name, &value);)
         if (nf_span_is(name, "id"))
             NF_PUSH(ids, &(identified){value, elements->count});
     element.attributes.end = text->start;

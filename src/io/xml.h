@@ -23,9 +23,6 @@ typedef struct nf_xml {
 /// Fails only if memory runs out. Of a damaged text, it finds what it can.
 bool nf_xml_scan(nf_xml *xml, nf_span text, nf_arena *arena);
 
-/// Takes the next attribute, with its name's prefix left off. Returns false if there is none.
-bool nf_xml_next_attribute(nf_span *attributes, nf_span *name, nf_span *value);
-
 /// An attribute's value, whose `start` is NULL if it is absent. `name` is in lower case.
 nf_span nf_xml_attribute(const nf_xml_element *element, const char *name);
 
