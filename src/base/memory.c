@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/platform.h"
+
 #include <string.h>
 
 void *nf_allocate(const nf_allocator *allocator, size_t count, size_t size, nf_error *error)

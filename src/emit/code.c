@@ -1,6 +1,7 @@
 #include "emit/code.h"
 
 #include "base/decimal.h"
+
 #include <float.h>
 #include <math.h>
 #include <stdarg.h>

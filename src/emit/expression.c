@@ -1,8 +1,8 @@
 #include "emit/expression.h"
 
+#include "base/ascii.h"
 #include "emit/target.h"
 
-#include "base/ascii.h"
 #include <math.h>
 
 /// Beside an operand where there is no operator.

@@ -1,9 +1,9 @@
 // Each box is a MaterialGraphNode object that holds its expression, then a line for each pin.
 #include "emit/unreal_clipboard.h"
 
+#include "base/decimal.h"
 #include "base/geometry.h"
 
-#include "base/decimal.h"
 #include <math.h>
 #include <stdlib.h>
 

@@ -3,6 +3,7 @@
 #include "field/scouting.h"
 
 #include "base/vector.h"
+
 #include <float.h>
 #include <stdlib.h>
 #include <string.h>

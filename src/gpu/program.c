@@ -1,9 +1,9 @@
 // Putting kernels' text together from the embedded files, and building it once.
+#include "base/ascii.h"
 #include "base/embedded.h"
 #include "base/error.h"
 #include "gpu/task.h"
 
-#include "base/ascii.h"
 #include <stdio.h>
 
 extern const nf_embedded nf_kernel_files[];

@@ -1,11 +1,11 @@
 #include "language/compiler.h"
 
 #include "base/parallel.h"
+#include "base/utf8.h"
 #include "language/flow.h"
 #include "language/library.h"
 #include "language/run.h"
 
-#include "base/utf8.h"
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "language/custom_node.h"
 
+#include "base/ascii.h"
 #include "base/decimal.h"
 
-#include "base/ascii.h"
 #include <string.h>
 
 #define KIND_START ".MaterialExpression"

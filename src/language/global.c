@@ -1,8 +1,8 @@
 // Globals, parameters and named types. Each is made when it is first used.
+#include "base/ascii.h"
 #include "formula/graph.h"
 #include "language/run.h"
 
-#include "base/ascii.h"
 #include <math.h>
 #include <string.h>
 

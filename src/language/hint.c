@@ -1,9 +1,9 @@
 // A parameter's hints: Godot's, after its name, or @range and @color in a comment at the end of its
 // line or on the line above. A hint that makes no sense is no more than a comment.
+#include "base/ascii.h"
 #include "base/decimal.h"
 #include "language/run.h"
 
-#include "base/ascii.h"
 #include <math.h>
 #include <string.h>
 

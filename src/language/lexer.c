@@ -1,8 +1,8 @@
 // Characters to tokens.
-#include "language/token.h"
-
 #include "base/ascii.h"
 #include "base/utf8.h"
+#include "language/token.h"
+
 #include <string.h>
 
 static bool is_name_letter(char letter)

@@ -1,10 +1,10 @@
 // The library: finding its functions, and handing them to graphs. See library/README.md.
 #include "language/library.h"
 
+#include "base/ascii.h"
 #include "base/parallel.h"
 #include "language/run.h"
 
-#include "base/ascii.h"
 #include <string.h>
 
 static void index_function(nf_compiler *c, nf_place start, const char *notes)

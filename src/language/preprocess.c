@@ -1,8 +1,8 @@
 // Files and directives.
+#include "base/ascii.h"
 #include "language/preprocessor.h"
 #include "language/run.h"
 
-#include "base/ascii.h"
 #include <string.h>
 
 /// Shadertoy's version of GLSL.

@@ -1,9 +1,9 @@
 // msdf-atlas-gen's JSON and CSV. They are written directly: as a tree of JSON values, a large
 // atlas would take longer to describe than to pack.
+#include "base/decimal.h"
 #include "base/utf8.h"
 #include "io/font/atlas_file.h"
 
-#include "base/decimal.h"
 #include <stdio.h>
 
 void nf_add_number(nf_buffer *text, const char *before, double number)

@@ -1,6 +1,7 @@
 #include "io/mesh/names.h"
 
 #include "base/utf8.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 

@@ -1,5 +1,4 @@
 // Triangles as binary STL and PLY, and voxels as a .npy mask.
-#include "base/geometry.h"
 #include "base/vector.h"
 #include "io/npy.h"
 #include "io/surface/geometry_file.h"
