@@ -1,5 +1,5 @@
 // Our deflate, read back by zlib.
-#include "io/picture/deflate.h"
+#include "io/image/deflate.h"
 #include "support.h"
 
 #include <stdlib.h>
@@ -9,13 +9,14 @@
 enum { MOST = 200000 };
 
 /// Writes the bytes twice over, as two strips. Returns the size of both.
-static size_t assert_round_trip(const uint8_t *bytes, size_t size)
+static size_t pack_and_check(const uint8_t *bytes, size_t size, bool is_thorough)
 {
     nf_arena scratch = {0};
     uint8_t *packed = malloc(2 * nf_deflate_room(size)), *plain = malloc(2 * size + 1);
-    uint8_t *middle = nf_deflate_strip(bytes, size, false, packed, &scratch);
+    uint8_t *middle = nf_deflate_strip(bytes, size, false, is_thorough, packed, &scratch);
     assert_in_range(middle - packed, 1, nf_deflate_room(size) - sizeof(uint64_t));
-    size_t length = (size_t)(nf_deflate_strip(bytes, size, true, middle, &scratch) - packed);
+    size_t length =
+        (size_t)(nf_deflate_strip(bytes, size, true, is_thorough, middle, &scratch) - packed);
     z_stream stream = {.next_in = packed,
                        .avail_in = (unsigned)length,
                        .next_out = plain,
@@ -31,6 +32,12 @@ static size_t assert_round_trip(const uint8_t *bytes, size_t size)
     free(plain);
     nf_arena_clear(&scratch);
     return length;
+}
+
+static size_t assert_round_trip(const uint8_t *bytes, size_t size)
+{
+    pack_and_check(bytes, size, true);
+    return pack_and_check(bytes, size, false);
 }
 
 static void runs_of_every_length(void **state)

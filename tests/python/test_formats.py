@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import zstandard
 from cli_support import box_distance, write_obj
+from image_support import png_bytes
 from PIL import Image
 from pyktx2 import parser
 from volume_readers import DTYPES, read_picture, sidecar_of
@@ -174,8 +175,21 @@ def test_a_sheet_saved_again_by_pillow(nearfield):
     with Image.open(path) as image:
         image.copy().save(path, optimize=True)
     np.testing.assert_array_equal(sample(nearfield, path, CENTRES.reshape(-1, 3)), before)
+    path.write_bytes(png_bytes(read_picture(path), 0, 16, interlaced=True))
+    np.testing.assert_array_equal(sample(nearfield, path, CENTRES.reshape(-1, 3)), before)
     Image.new("RGB", image.size).save(path)
     assert "greyscale" in nearfield.fails("info", path)
+
+
+def test_a_sheet_of_many_strips_may_be_taller_than_any_image(nearfield):
+    grid = ["-e", "length(p) - 1.0", "--res", "3,300,300", "--format", "u16", "--range", 600]
+    nearfield("bake", *grid, "-o", "a.png", "--columns", 1)
+    nearfield("bake", *grid, "-o", "a.npy")
+    sheet = read_picture(nearfield.folder / "a.png").reshape(300, 300, 3)
+    np.testing.assert_array_equal(sheet[:, ::-1], np.load(nearfield.folder / "a.npy"))
+    points = np.random.default_rng(1).uniform(-1, 1, (100, 3))
+    from_sheet = sample(nearfield, "a.png", points)
+    np.testing.assert_array_equal(from_sheet, sample(nearfield, "a.npy", points))
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,6 @@
 
 #include "raster/image.h"
 
-/// No deflated data grow more than this many times.
-#define NF_DEFLATE_BEST_RATIO 1032
-
 /// Takes an image row by row, so that it need never be whole in memory.
 typedef struct nf_image_sink nf_image_sink;
 struct nf_image_sink {
@@ -15,7 +12,8 @@ struct nf_image_sink {
     /// Gets the rows in order.
     void (*take_row)(nf_image_sink *sink, const void *row, size_t index);
     const nf_host *host;
-    int orientation; ///< Set by the decoder to EXIF's 1 to 8.
+    int expected_size[2]; ///< Optional. A PNG of just this size may be past the limits.
+    int orientation;      ///< Set by the decoder to EXIF's 1 to 8.
 };
 
 /// Decodes a PNG or JPEG, told apart by its bytes, into rows as they are stored: textures on meshes

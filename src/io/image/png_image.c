@@ -15,6 +15,7 @@
 enum {
     CHUNK_FRAME_BYTES = 12, // Its length, name and checksum.
     HEADER_BYTES = 13,
+    BEST_RATIO = 1032,       // No deflated data grow more than this many times.
     SURPLUS_BYTES = 1 << 16, // Some encoders write a little more than the rows.
 };
 
@@ -72,7 +73,10 @@ static bool read_header(decoder *self, chunk header, nf_error *error)
         depth > types[type].most_depth || (depth & (depth - 1)) || header.data[10] ||
         header.data[11] || interlace > 1)
         return nf_fail_as_damaged_image("its header names no known kind of pixel", error);
-    if (!nf_image_check_size((double)width, (double)height, 0, error))
+    const int *expected = self->sink->expected_size;
+    bool is_expected =
+        width > 0 && width == (uint64_t)expected[0] && height == (uint64_t)expected[1];
+    if (!is_expected && !nf_image_check_size((double)width, (double)height, 0, error))
         return false;
     self->pixels = (nf_png_pixels){.depth = depth,
                                    .samples = types[type].samples,
@@ -171,7 +175,7 @@ static uint8_t *inflate_rows(decoder *self, nf_error *error)
     size_t size = 0, written = 0;
     for (size_t i = 0; i < self->pass_count; i++)
         size += (1 + stored_row_bytes(self, self->passes[i])) * pass_height(self, self->passes[i]);
-    if (size / NF_DEFLATE_BEST_RATIO > self->deflated_size) {
+    if (size / BEST_RATIO > self->deflated_size) {
         nf_fail_as_cut_off_image(error);
         return NULL;
     }

@@ -31,6 +31,14 @@ void nf_png_filter(const uint8_t *restrict row, const uint8_t *restrict above, s
         to[i] = (uint8_t)(row[i] - predict(FILTER_PAETH, row[i - step], above[i], above[i - step]));
 }
 
+void nf_png_filter_up(const uint8_t *restrict row, const uint8_t *restrict above, size_t bytes,
+                      uint8_t *restrict to)
+{
+    *to++ = FILTER_UP;
+    for (size_t i = 0; i < bytes; i++)
+        to[i] = (uint8_t)(row[i] - above[i]);
+}
+
 /// With constants for `filter` and `step`, the pixel to the left stays in registers.
 ALWAYS_INLINE void undo(int filter, size_t step, uint8_t *restrict row,
                         const uint8_t *restrict above, size_t bytes)

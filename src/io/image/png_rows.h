@@ -29,6 +29,9 @@ void nf_png_prepare(nf_png_pixels *pixels);
 void nf_png_filter(const uint8_t *row, const uint8_t *above, size_t bytes, size_t step,
                    uint8_t *to);
 
+/// The same, by the difference from `above` alone.
+void nf_png_filter_up(const uint8_t *row, const uint8_t *above, size_t bytes, uint8_t *to);
+
 /// Undoes a row's filter in place. `above` is the row before, or zeros. Fails for an unknown
 /// filter.
 bool nf_png_unfilter(const nf_png_pixels *pixels, int filter, uint8_t *row, const uint8_t *above,

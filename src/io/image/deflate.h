@@ -13,7 +13,8 @@ static inline size_t nf_deflate_room(size_t size)
 
 /// Writes from 1 to 2^31 bytes as one block that ends on a whole byte, where the next can start.
 /// Returns its end, or NULL if memory runs out.
-uint8_t *nf_deflate_strip(const uint8_t *bytes, size_t size, bool is_last, uint8_t *to,
-                          nf_arena *scratch);
+/// `is_thorough` finds even the shortest runs, in up to three times as long.
+uint8_t *nf_deflate_strip(const uint8_t *bytes, size_t size, bool is_last, bool is_thorough,
+                          uint8_t *to, nf_arena *scratch);
 
 #endif

@@ -1,5 +1,5 @@
 // After a PNG filter, Huffman codes and runs of one byte give nearly all that there is to gain.
-#include "io/picture/deflate.h"
+#include "io/image/deflate.h"
 
 #include "base/geometry.h"
 
@@ -10,7 +10,8 @@ enum {
     END_OF_BLOCK = 256,
     SYMBOLS = 286,
     LONGEST_CODE = 14, // So that four fit in a word, after the bits left over.
-    SHORTEST_RUN = 8,
+    SHORTEST_RUN = 3,
+    WORD = 8,
     LONGEST_RUN = 258,
 };
 
@@ -59,28 +60,32 @@ static unsigned run_symbol(unsigned length, code *extra)
     return length == LONGEST_RUN ? SYMBOLS - 1 : END_OF_BLOCK + 1 + 4 * count + (past >> count);
 }
 
-/// Whether the next SHORTEST_RUN bytes all equal the one before them.
-static inline bool repeats(const uint8_t *at)
+/// Whether the next `count` bytes all equal the one before them.
+static inline bool repeats(const uint8_t *at, size_t count)
 {
-    return memcmp(at, at - 1, SHORTEST_RUN) == 0;
+    return memcmp(at, at - 1, count) == 0;
 }
 
 /// Cuts the bytes into stretches, and counts their symbols. The last stretch has no repeats.
-static void survey(const uint8_t *bytes, size_t size, stretch *stretches, uint32_t counts[SYMBOLS])
+/// It looks for a run of at least `least` at every `step` bytes.
+static inline __attribute__((always_inline)) void survey(const uint8_t *bytes, size_t size,
+                                                         size_t least, size_t step,
+                                                         stretch *stretches,
+                                                         uint32_t counts[SYMBOLS])
 {
     uint32_t apart[4][256] = {{0}}; // Equal neighbours then do not wait for each other.
     size_t start = 0, at = 1;
     counts[bytes[0]]++;
-    while (at + SHORTEST_RUN <= size) {
-        if (!repeats(bytes + at)) {
-            for (size_t i = 0; i < 4; i++)
+    while (at + least <= size) {
+        if (!repeats(bytes + at, least)) {
+            for (size_t i = 0; i < step; i++)
                 apart[i][bytes[at + i]]++;
-            at += 4;
+            at += step;
             continue;
         }
-        size_t end = at + SHORTEST_RUN, most = nf_min_size(at + LONGEST_RUN, size);
-        while (end + SHORTEST_RUN <= most && repeats(bytes + end))
-            end += SHORTEST_RUN;
+        size_t end = at + least, most = nf_min_size(at + LONGEST_RUN, size);
+        while (end + WORD <= most && repeats(bytes + end, WORD))
+            end += WORD;
         while (end < most && bytes[end] == bytes[end - 1])
             end++;
         counts[run_symbol((unsigned)(end - at), &(code){0})]++;
@@ -197,15 +202,18 @@ static bit_writer put_stretches(bit_writer to, const uint8_t *bytes, const stret
     }
 }
 
-uint8_t *nf_deflate_strip(const uint8_t *bytes, size_t size, bool is_last, uint8_t *to,
-                          nf_arena *scratch)
+uint8_t *nf_deflate_strip(const uint8_t *bytes, size_t size, bool is_last, bool is_thorough,
+                          uint8_t *to, nf_arena *scratch)
 {
     stretch *stretches = nf_arena_take(scratch, size / SHORTEST_RUN + 1, sizeof *stretches);
     if (!stretches)
         return NULL;
     uint32_t counts[SYMBOLS] = {0};
     code codes[SYMBOLS] = {{0}};
-    survey(bytes, size, stretches, counts);
+    if (is_thorough)
+        survey(bytes, size, SHORTEST_RUN, 1, stretches, counts);
+    else
+        survey(bytes, size, WORD, 4, stretches, counts);
     choose_codes(counts, codes);
     bit_writer writer = {0};
     writer.at = to;
