@@ -1,4 +1,5 @@
 #include "io/formula_file.h"
+#include "io/find_file.h"
 
 #include "base/error.h"
 #include "io/font/atlas_page.h"
@@ -82,9 +83,20 @@ static bool load_source(nf_buffer *text, const char *path, nf_error *error)
     return nf_buffer_load_within(text, path, MAX_FILE_BYTES, error) && nf_text_decode(text, error);
 }
 
-static char *read_included(void *user, const char *path, size_t *length, nf_error *error)
+/// The file that a formula means by `typed`. The result may point into `room`.
+static const char *find_named(const char *typed, nf_path *room)
+{
+    if (!nf_path_append(typed, "", room, NULL))
+        return typed;
+    nf_path_mend(room);
+    return room->text;
+}
+
+static char *read_included(void *user, const char *typed, size_t *length, nf_error *error)
 {
     const reader *self = user;
+    nf_path room;
+    const char *path = find_named(typed, &room);
     announce(self->options, path);
     nf_buffer text = {.allocator = &self->options->host.allocator};
     bool is_empty = nf_file_exists(path) && !nf_file_has_bytes(path);
@@ -116,9 +128,11 @@ static bool may_load(const reader *self, const char *path, nf_error *error)
     return true;
 }
 
-static nf_field *load_field(void *user, const char *path, nf_error *error)
+static nf_field *load_field(void *user, const char *typed, nf_error *error)
 {
     const reader *self = user;
+    nf_path room;
+    const char *path = find_named(typed, &room);
     if (!may_load(self, path, error))
         return NULL;
     announce(self->options, path);
