@@ -242,10 +242,10 @@ def test_uniforms_become_properties_with_their_hints(nearfield):
         write(nearfield, "f.glsl", text.replace(plain, typed))
         godot = nearfield("shader", "f.glsl", "-t", "godot").stdout
         assert re.findall(r"^uniform (\w+ \w\b.*);", godot, re.MULTILINE) == [
-            "vec2 d = vec2(1.0, 2.0)",
             "float a : hint_range(-1.0, 2.5) = 1.0e-7",
             "vec3 b : source_color = vec3(1.0, 0.5, 0.0)",
             "float c : hint_range(0.0, 8.0) = 4.0",
+            "vec2 d = vec2(1.0, 2.0)",
             "vec4 e : source_color = vec4(1.0)",
             "float f = 1.0",
             "float g : hint_range(0.0, 1.0) = 1.0",
