@@ -40,4 +40,8 @@ bool nf_baking_begin(nf_baking *bake, const nf_bake_source *source, const nf_gri
 const unsigned char *nf_baking_block(const nf_baking *bake, size_t index, nf_block *block,
                                      nf_arena *scratch);
 
+/// The same, into its place among the grid's texels, of which `texels` starts at this layer.
+bool nf_baking_fill(const nf_baking *bake, size_t index, void *texels, size_t first_layer,
+                    nf_arena *scratch);
+
 #endif
