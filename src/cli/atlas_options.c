@@ -1,3 +1,4 @@
+// The options of nearfield atlas, and those of fonts.
 #include "atlas.h"
 #include "options.h"
 #include "values.h"

@@ -1,3 +1,4 @@
+// nearfield --completions: scripts for bash, zsh and fish.
 #ifndef NF_CLI_COMPLETIONS_H
 #define NF_CLI_COMPLETIONS_H
 

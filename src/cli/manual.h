@@ -1,3 +1,4 @@
+// The man page, printed from the tables of commands and options.
 #ifndef NF_CLI_MANUAL_H
 #define NF_CLI_MANUAL_H
 

@@ -1,3 +1,4 @@
+// Taking a tape's fused steps apart again.
 #include "formula/chain.h"
 
 /// The most steps that one fused step stands for.

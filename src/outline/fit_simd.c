@@ -1,3 +1,4 @@
+// Fitting an MSDF: the rounds of hunting and solving, and the removal of specks. See fit.h.
 #include "outline/crease.h"
 #include "outline/fit.h"
 

@@ -1,3 +1,4 @@
+// Joining the boundary's chords into contours of curves: the last step of merge.h.
 #include "outline/merge.h"
 
 #define NONE UINT32_MAX

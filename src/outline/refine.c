@@ -1,3 +1,4 @@
+// Standing chords in for curves: the first step of merge.h.
 #include "base/error.h"
 #include "outline/merge.h"
 

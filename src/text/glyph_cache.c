@@ -1,3 +1,4 @@
+// One texture into which glyphs are baked as they are first asked for.
 #include "base/error.h"
 #include "text/font.h"
 #include "text/shelves.h"

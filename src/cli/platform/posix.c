@@ -1,3 +1,4 @@
+// system.h on Linux and macOS.
 #include "../system.h"
 
 #include <fcntl.h>

@@ -1,3 +1,4 @@
+// process.h on Linux and macOS.
 #define _GNU_SOURCE      // NOLINT: realpath
 #define _DARWIN_C_SOURCE // NOLINT: MSG_DONTWAIT
 #include "../process.h"

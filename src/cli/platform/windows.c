@@ -1,3 +1,4 @@
+// system.h on Windows.
 #include "../system.h"
 
 #include <fcntl.h>

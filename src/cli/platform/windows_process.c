@@ -1,3 +1,4 @@
+// process.h on Windows.
 #include "../process.h"
 
 #include <errno.h>

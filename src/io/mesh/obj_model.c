@@ -1,3 +1,4 @@
+// Making a model's meshes from an OBJ file's statements.
 #include "io/mesh/obj.h"
 #include "io/mesh/polygon.h"
 

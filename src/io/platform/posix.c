@@ -1,3 +1,4 @@
+// platform.h on Linux and macOS.
 #define _GNU_SOURCE          // NOLINT: fallocate
 #define _FILE_OFFSET_BITS 64 // NOLINT
 #include "io/platform/platform.h"
