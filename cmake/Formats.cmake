@@ -2,7 +2,7 @@
 # too, since a program that links the static library needs them.
 
 find_package(PkgConfig REQUIRED)
-set(NEARFIELD_FORMAT_MODULES jansson libdeflate libjpeg libpng libzstd zlib)
+set(NEARFIELD_FORMAT_MODULES jansson libdeflate libjpeg libzstd zlib)
 pkg_check_modules(NEARFIELD_FORMATS REQUIRED IMPORTED_TARGET GLOBAL ${NEARFIELD_FORMAT_MODULES})
 find_package(GIF 5 REQUIRED)
 find_package(Iconv REQUIRED)

@@ -19,6 +19,6 @@ string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ocl-icd-libopencl1 | libopencl1")
 # These are for linking the static library.
 string(JOIN ", " CPACK_DEBIAN_PACKAGE_SUGGESTS libdeflate-dev libgif-dev
-       libjansson-dev libjpeg-dev libopenexr-dev libpng-dev libzstd-dev pkg-config)
+       libjansson-dev libjpeg-dev libopenexr-dev libzstd-dev pkg-config)
 
 include(CPack)

@@ -33,6 +33,8 @@ target_sources(test_io_tiles PRIVATE cache_stream.c)
 
 find_package(ZLIB REQUIRED)
 target_link_libraries(test_io_deflate PRIVATE ZLIB::ZLIB)
+find_package(PNG REQUIRED)
+target_link_libraries(test_io_spaces PRIVATE PNG::PNG)
 
 # tests/python/test_world_export.py runs it.
 add_executable(world_probe world_probe.c)
