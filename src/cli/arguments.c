@@ -13,6 +13,13 @@ static bool names(const char *word, const char *name)
     return name && strlen(name) == length && strncmp(word, name, length) == 0;
 }
 
+bool is_among(const option *row, const option *table)
+{
+    while (table->name && table != row)
+        table++;
+    return table == row;
+}
+
 const option *find_option(const command *chosen, const char *word)
 {
     for (const option_group *group = chosen->groups; group->title; group++)

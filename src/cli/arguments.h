@@ -12,4 +12,7 @@ bool parse_arguments(const command *chosen, char *const *words, request *asked);
 /// The option that `word` names, with or without "=VALUE" after it, or NULL.
 const option *find_option(const command *chosen, const char *word);
 
+/// Whether `row` is one of a table's own.
+bool is_among(const option *row, const option *table);
+
 #endif

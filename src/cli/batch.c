@@ -8,6 +8,7 @@
 #include "system.h"
 #include "values.h"
 
+#include "arguments.h"
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -56,14 +57,6 @@ const option batch_options[] = {
      read_load_timeout, 0},
     {0},
 };
-
-static bool is_among(const option *row, const option *table)
-{
-    for (; table->name; table++)
-        if (row == table)
-            return true;
-    return false;
-}
 
 static const option *first_batch_option(const request *asked)
 {

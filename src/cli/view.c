@@ -9,6 +9,7 @@
 #include "system.h"
 #include "values.h"
 
+#include "arguments.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -47,13 +48,6 @@ static const option page_options[] = {
      read_page_resolution, 0},
     {0},
 };
-
-static bool is_among(const option *row, const option *rows)
-{
-    while (rows->name && rows != row)
-        rows++;
-    return rows == row;
-}
 
 static bool add_argument(viewing *self, const char *first, const char *second, const char *third)
 {
