@@ -109,6 +109,18 @@ typedef enum nf_engine {
 /// Godot's import settings for a .png or .exr file go to its path plus this.
 #define NF_IMPORT_SUFFIX ".import"
 
+/// Files that replace their old versions together or not at all, such as an animation's frames.
+/// Until then they wait under temporary names. Use a group on one thread at a time.
+typedef struct nf_file_group nf_file_group;
+
+/// `host` may be NULL.
+NF_API nf_file_group *nf_file_group_create(const nf_host *host, nf_error *error);
+
+/// Frees `group`, which may be NULL. With `keep`, its files first take their places. Returns
+/// whether they did: if not, the old files stay, and `error` is left as it was unless renaming
+/// failed.
+NF_API bool nf_file_group_close(nf_file_group *group, bool keep, nf_error *error);
+
 /// All zeros is the default.
 typedef struct nf_save_options {
     nf_compression compression;
@@ -123,6 +135,7 @@ typedef struct nf_save_options {
     /// shape.
     bool into_alpha;
     const nf_image *colours;
+    nf_file_group *group; ///< Optional. The files wait in it.
 } nf_save_options;
 
 /// Fails if `path` is of no type that holds `format` with these options (NF_ERROR_ARGUMENT), or

@@ -35,11 +35,11 @@ NF_API nf_picture_file *nf_picture_file_open(const char *path, const nf_picture_
                                              nf_timing timing, const nf_host *host,
                                              nf_error *error);
 
-/// A numbered frame replaces its own file at once. After a failure, only closing is allowed.
+/// After a failure, only closing is allowed.
 NF_API bool nf_picture_file_add(nf_picture_file *file, const uint8_t *pixels, nf_error *error);
 
 /// Frees `file`, which may be NULL. Returns whether all of its frames were written: if not, the
-/// old file stays, and `error` is left as it was unless closing itself failed.
+/// old files stay, and `error` is left as it was unless closing itself failed.
 /// A picture that replaces a baked texture removes the sidecar, which would misdescribe it.
 NF_API bool nf_picture_file_close(nf_picture_file *file, nf_error *error);
 

@@ -33,7 +33,7 @@ NF_API bool nf_unreal_library(const char *word, nf_unreal_version version, nf_un
                               void *user, const nf_host *host, nf_error *error);
 
 /// Writes those files into a folder, which is made if need be, and sets `count` to how many
-/// functions there are. It is not part of the core.
+/// functions there are. All are replaced, or none. It is not part of the core.
 NF_API bool nf_save_unreal_library(const char *folder, const char *word, nf_unreal_version version,
                                    int *count, const nf_host *host, nf_error *error);
 

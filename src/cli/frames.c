@@ -136,7 +136,8 @@ static void show_progress(void *user, double fraction)
 }
 
 /// `baked` is the last frame's report, with the bytes of all.
-static bool write_frames(sequence *self, nf_bake_report *baked, nf_error *error)
+static bool write_frames(sequence *self, const nf_save_options *save, nf_bake_report *baked,
+                         nf_error *error)
 {
     job *work = self->work;
     double start = nf_system_seconds();
@@ -148,8 +149,7 @@ static bool write_frames(sequence *self, nf_bake_report *baked, nf_error *error)
         nf_device_expect(work->asked->device, self->count - self->frame);
         char path[PATH_BYTES];
         if (!name_frame(work->asked, self->frame, path, error) || !pose(self, self->frame, error) ||
-            !nf_bake_to_file(work->field, &self->options, path, &work->asked->texture.save, baked,
-                             error))
+            !nf_bake_to_file(work->field, &self->options, path, save, baked, error))
             return false;
         work->seconds.write += baked->write_seconds;
         bytes += baked->file_bytes;
@@ -195,7 +195,10 @@ exit_status bake_frames(job *work, const nf_bake_options *typed, json_t **detail
                                   .user = &self};
     nf_bake_report baked;
     nf_error error;
-    bool done = write_frames(&self, &baked, &error);
+    nf_save_options save = asked->texture.save;
+    save.group = nf_file_group_create(NULL, &error);
+    bool done = save.group && write_frames(&self, &save, &baked, &error);
+    done = nf_file_group_close(save.group, done, &error);
     job_end(work);
     if (!done)
         return complain_of_bake(asked, &error);

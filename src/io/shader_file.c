@@ -1,4 +1,4 @@
-#include "io/system.h"
+#include "io/file_group.h"
 
 #include <nearfield/file.h>
 #include <nearfield/shader_file.h>
@@ -24,10 +24,10 @@ static int full_columns(const nf_grid *grid)
     return columns;
 }
 
-static bool save_textures(const nf_shader *shader, const char *path, const nf_host *host,
-                          nf_error *error)
+static bool save_textures(const nf_shader *shader, const char *path, nf_file_group *group,
+                          const nf_host *host, nf_error *error)
 {
-    nf_save_options save = {.engine = engine_of(shader->target)};
+    nf_save_options save = {.engine = engine_of(shader->target), .group = group};
     for (int i = 0; i < shader->texture_count; i++) {
         const char *file = shader->textures[i].file;
         bool is_sheet =
@@ -49,8 +49,10 @@ bool nf_save_shader(const nf_shader *shader, const char *path, const nf_host *ho
     nf_output output;
     if (!nf_output_plan(&output, path, error))
         return false;
-    bool whole = nf_output_open(&output, error) &&
-                 nf_output_append(&output, shader->text, shader->length, error) &&
-                 save_textures(shader, path, host, error);
-    return nf_outputs_finish(&output, 1, whole, error);
+    nf_file_group *group = nf_file_group_create(host, error);
+    bool whole = group && nf_output_open(&output, error) &&
+                 nf_output_append(&output, shader->text, shader->length, error);
+    whole = nf_file_group_add(group, &output, 1, whole, error) &&
+            save_textures(shader, path, group, host, error);
+    return nf_file_group_close(group, whole, error);
 }

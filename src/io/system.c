@@ -1,6 +1,7 @@
 #include "io/system.h"
 
 #include "base/error.h"
+#include "base/xxh64.h"
 #include "io/mesh/names.h"
 #include "io/platform/platform.h"
 
@@ -179,16 +180,20 @@ bool nf_input_read(const nf_input *input, uint64_t offset, void *data, size_t si
     return true;
 }
 
-static bool refuse(const nf_output *output, const char *cause, const char *advice, nf_error *error)
+static bool refuse(const char *path, const char *cause, const char *advice, nf_error *error)
 {
-    return NF_FAIL(error, NF_ERROR_FILE, "%s: cannot be written (%s); %s", output->path.text, cause,
-                   advice);
+    return NF_FAIL(error, NF_ERROR_FILE, "%s: cannot be written (%s); %s", path, cause, advice);
+}
+
+static bool fail_to_write(const char *path, nf_error *error)
+{
+    int code = errno;
+    return refuse(path, strerror(code), advice_for(code), error);
 }
 
 bool nf_output_fail(const nf_output *output, nf_error *error)
 {
-    int code = errno;
-    return refuse(output, strerror(code), advice_for(code), error);
+    return fail_to_write(output->path.text, error);
 }
 
 /// Renaming onto a link would replace the link, so find the file that it names, existing or not.
@@ -203,7 +208,7 @@ static bool follow_links(nf_output *output, nf_error *error)
         if (!nf_path_beside(link.text, name.text, &output->target, error))
             return false;
     }
-    return refuse(output, "its symbolic links form a loop", "use another path", error);
+    return refuse(output->path.text, "its symbolic links form a loop", "use another path", error);
 }
 
 static bool check_target(const nf_output *output, nf_error *error)
@@ -212,12 +217,12 @@ static bool check_target(const nf_output *output, nf_error *error)
     if (!nf_os_status(output->target.text, &status))
         return errno == ENOENT || nf_output_fail(output, error);
     if (status.kind != NF_KIND_FILE)
-        return refuse(output,
+        return refuse(output->path.text,
                       status.kind == NF_KIND_FOLDER ? "it is a folder" : "it is a pipe or device",
                       "give the path of a file", error);
     // A rename ignores the old file's permissions, and so does root.
     if (status.is_read_only || !nf_os_may_write(output->target.text, NF_KIND_FILE))
-        return refuse(output, "the file is read-only", advice_for(EACCES), error);
+        return refuse(output->path.text, "the file is read-only", advice_for(EACCES), error);
     return true;
 }
 
@@ -229,7 +234,8 @@ static bool check_folder(const nf_output *output, nf_error *error)
     if (nf_os_may_write(folder.text, NF_KIND_FOLDER))
         return true;
     if (errno == ENOENT)
-        return refuse(output, "its folder does not exist", "create the folder first", error);
+        return refuse(output->path.text, "its folder does not exist", "create the folder first",
+                      error);
     return nf_output_fail(output, error);
 }
 
@@ -246,22 +252,24 @@ bool nf_output_same(const nf_output *first, const nf_output *second)
 }
 
 /// Makes a new file beside the target. Returns its descriptor, or -1.
-static int create_unique(const nf_output *output, nf_path *created, nf_error *error)
+static int create_unique(const char *path, const char *target, nf_path *created, nf_error *error)
 {
-    for (unsigned attempt = 0;; attempt++) {
-        char name[64];
-        nf_path path;
-        snprintf(name, sizeof name, TEMPORARY_START "%lu-%u" TEMPORARY_END, nf_os_process(),
+    // With this, thousands of files that wait in one folder each find a name at the first attempt.
+    unsigned start = (unsigned)nf_xxh64(target, strlen(target), 0);
+    for (unsigned attempt = start;; attempt++) {
+        char name[NF_TEMPORARY_NAME_BYTES];
+        nf_path unique;
+        snprintf(name, sizeof name, TEMPORARY_START "%lu-%x" TEMPORARY_END, nf_os_process(),
                  attempt);
-        if (!nf_path_beside(output->target.text, name, &path, error))
+        if (!nf_path_beside(target, name, &unique, error))
             return -1;
-        int descriptor = nf_os_create(path.text);
+        int descriptor = nf_os_create(unique.text);
         if (descriptor >= 0) {
-            *created = path;
+            *created = unique;
             return descriptor;
         }
         if (errno != EEXIST) {
-            nf_output_fail(output, error);
+            fail_to_write(path, error);
             return -1;
         }
     }
@@ -269,7 +277,8 @@ static int create_unique(const nf_output *output, nf_path *created, nf_error *er
 
 bool nf_output_open(nf_output *output, nf_error *error)
 {
-    output->descriptor = create_unique(output, &output->temporary, error);
+    output->descriptor =
+        create_unique(output->path.text, output->target.text, &output->temporary, error);
     if (output->descriptor < 0)
         return false;
     nf_os_copy_rights(output->target.text, output->temporary.text, output->descriptor);
@@ -307,59 +316,82 @@ bool nf_output_append(nf_output *output, const void *data, size_t size, nf_error
     return nf_output_patch(output, output->size - size, data, size, error);
 }
 
-static bool move_into_place(nf_output *output, nf_error *error)
+static bool move_aside(const nf_replacement *file, nf_path *backup, nf_error *error)
 {
-    if (!nf_os_rename(output->temporary.text, output->target.text))
-        return nf_output_fail(output, error);
-    output->temporary.text[0] = '\0';
-    return true;
-}
-
-static bool move_aside(const nf_output *output, nf_path *backup, nf_error *error)
-{
-    int descriptor = create_unique(output, backup, error);
+    int descriptor = create_unique(file->path, file->target, backup, error);
     if (descriptor < 0)
         return false;
     nf_os_close(descriptor);
-    if (nf_os_rename(output->target.text, backup->text))
+    if (nf_os_rename(file->target, backup->text))
         return true;
-    nf_output_fail(output, error);
+    fail_to_write(file->path, error);
     nf_os_remove(backup->text);
     return false;
 }
 
-/// The first output is renamed last, and the others' old files are kept until that has worked.
-static bool replace_targets(nf_output *outputs, int count, nf_error *error)
+/// Afterwards `temporary` names the old file, if that was kept. The earliest file is renamed last,
+/// and the others' old files are kept until that has worked.
+static bool move_into_place(nf_replacement *file, nf_error *error)
 {
-    nf_output *last = &outputs[count - 1];
-    if (count == 1)
-        return move_into_place(last, error);
-
-    nf_path backup;
-    bool existed = nf_file_exists(last->target.text);
-    if (existed && !move_aside(last, &backup, error))
+    nf_path backup = {""};
+    bool is_removal = !file->temporary[0];
+    if ((file->earlier || is_removal) && nf_file_exists(file->target) &&
+        !move_aside(file, &backup, error))
         return false;
-    bool replaced = move_into_place(last, error) && replace_targets(outputs, count - 1, error);
-    if (existed && replaced)
-        nf_os_remove(backup.text);
-    else if (existed)
-        nf_os_rename(backup.text, last->target.text);
-    else if (!replaced)
-        nf_os_remove(last->target.text);
-    return replaced;
+    if (!is_removal && !nf_os_rename(file->temporary, file->target)) {
+        fail_to_write(file->path, error);
+        if (backup.text[0])
+            nf_os_rename(backup.text, file->target);
+        return false;
+    }
+    memcpy(file->temporary, backup.text, strlen(backup.text) + 1);
+    return true;
+}
+
+static void move_back(nf_replacement *file)
+{
+    if (file->temporary[0])
+        nf_os_rename(file->temporary, file->target);
+    else
+        nf_os_remove(file->target);
+    file->temporary[0] = '\0';
+}
+
+bool nf_replace_files(nf_replacement *last, bool whole, nf_error *error)
+{
+    nf_replacement *next = last;
+    while (whole && next && move_into_place(next, error))
+        next = next->earlier;
+    for (nf_replacement *moved = last; next && moved != next; moved = moved->earlier)
+        move_back(moved);
+    for (const nf_replacement *each = last; each; each = each->earlier)
+        if (each->temporary[0])
+            nf_os_remove(each->temporary);
+    return whole && !next;
+}
+
+bool nf_outputs_close(nf_output *outputs, int count, bool whole, nf_error *error)
+{
+    // Network file systems report a failed write as late as this.
+    for (int i = 0; i < count; i++) {
+        if (outputs[i].descriptor >= 0 && !nf_os_close(outputs[i].descriptor) && whole)
+            whole = nf_output_fail(&outputs[i], error);
+        outputs[i].descriptor = -1;
+    }
+    return whole;
 }
 
 bool nf_outputs_finish(nf_output *outputs, int count, bool whole, nf_error *error)
 {
-    // Network file systems report a failed write as late as this.
-    for (int i = 0; i < count; i++)
-        if (outputs[i].descriptor >= 0 && !nf_os_close(outputs[i].descriptor) && whole)
-            whole = nf_output_fail(&outputs[i], error);
-    whole = whole && replace_targets(outputs, count, error);
-    for (int i = 0; i < count; i++)
-        if (outputs[i].temporary.text[0])
-            nf_os_remove(outputs[i].temporary.text);
-    return whole;
+    whole = nf_outputs_close(outputs, count, whole, error);
+    nf_replacement *last = NULL;
+    for (int i = 0; i < count; i++) {
+        nf_output *each = &outputs[i];
+        each->link =
+            (nf_replacement){each->path.text, each->target.text, each->temporary.text, last};
+        last = &each->link;
+    }
+    return nf_replace_files(last, whole, error);
 }
 
 bool nf_folder_check(const char *path, nf_error *error)

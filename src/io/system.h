@@ -54,6 +54,21 @@ bool nf_input_holds(const nf_input *input, uint64_t offset, uint64_t size, nf_er
 bool nf_input_read(const nf_input *input, uint64_t offset, void *data, size_t size,
                    nf_error *error);
 
+/// The most that a temporary file's name adds to its folder's.
+enum { NF_TEMPORARY_NAME_BYTES = 64 };
+
+/// One of a chain of closed temporary files that replace their targets together.
+typedef struct nf_replacement {
+    const char *path, *target; ///< As in nf_output.
+    /// Empty if the target is only to be removed. It has room for any temporary file's path there.
+    char *temporary;
+    struct nf_replacement *earlier;
+} nf_replacement;
+
+/// If `whole`, replaces all the targets or, on failure, none. Either way no temporary file is left.
+/// Returns whether they were replaced.
+bool nf_replace_files(nf_replacement *last, bool whole, nf_error *error);
+
 /// A file being written under a temporary name. Its errors name the file.
 typedef struct nf_output {
     nf_path path;      ///< As the caller gave it.
@@ -61,6 +76,7 @@ typedef struct nf_output {
     nf_path temporary; ///< Empty when there is nothing to discard.
     int descriptor;
     uint64_t size; ///< Bytes written.
+    nf_replacement link;
 } nf_output;
 
 /// Says why it cannot be written, from errno. Returns false.
@@ -84,9 +100,11 @@ bool nf_output_append(nf_output *output, const void *data, size_t size, nf_error
 bool nf_output_patch(nf_output *output, uint64_t offset, const void *data, size_t size,
                      nf_error *error);
 
-/// If `whole`, replaces the targets of all the outputs or, on failure, of none. Either way no
-/// temporary file is left. Returns whether they were replaced. Unless `whole`, the outputs need
-/// only have been planned.
+/// Returns whether they were `whole` and still are. They are yet to be finished.
+bool nf_outputs_close(nf_output *outputs, int count, bool whole, nf_error *error);
+
+/// Closes the outputs, then does as nf_replace_files. Unless `whole`, they need only have been
+/// planned.
 bool nf_outputs_finish(nf_output *outputs, int count, bool whole, nf_error *error);
 
 #endif

@@ -1,9 +1,10 @@
-#include "io/system.h"
+#include "io/file_group.h"
 
 #include <nearfield/unreal.h>
 
 typedef struct destination {
     const char *folder;
+    nf_file_group *group;
     int files;
 } destination;
 
@@ -13,22 +14,27 @@ static bool save_file(void *user, const char *name, const char *text, size_t len
     destination *to = user;
     nf_path inside, path;
     nf_output output;
-    if ((!nf_file_exists(to->folder) && !nf_folder_make(to->folder, error)) ||
-        !nf_path_append(to->folder, "/", &inside, error) ||
+    if (!nf_path_append(to->folder, "/", &inside, error) ||
         !nf_path_append(inside.text, name, &path, error) ||
         !nf_output_plan(&output, path.text, error))
         return false;
     to->files++;
     bool whole = nf_output_open(&output, error) && nf_output_append(&output, text, length, error);
-    return nf_outputs_finish(&output, 1, whole, error);
+    return nf_file_group_add(to->group, &output, 1, whole, error);
 }
 
 bool nf_save_unreal_library(const char *folder, const char *word, nf_unreal_version version,
                             int *count, const nf_host *host, nf_error *error)
 {
-    destination to = {folder, 0};
-    bool saved = nf_folder_check(folder, error) &&
-                 nf_unreal_library(word, version, save_file, &to, host, error);
+    *count = 0;
+    bool is_new = !nf_file_exists(folder);
+    if (!nf_folder_check(folder, error) || (is_new && !nf_folder_make(folder, error)))
+        return false;
+    destination to = {folder, nf_file_group_create(host, error), 0};
+    bool saved = to.group && nf_unreal_library(word, version, save_file, &to, host, error);
+    saved = nf_file_group_close(to.group, saved, error);
+    if (is_new && !saved)
+        nf_folder_remove(folder);
     *count = saved ? to.files - 1 : 0; // The last is the script.
     return saved;
 }

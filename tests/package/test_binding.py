@@ -23,6 +23,7 @@ LEFT_OUT = {
     "nf_load_points nf_points_free nf_save_samples nf_save_depths": "np.load and np.save",
     "nf_bricks_plan": "Bricks.info",
     "nf_folder_cache_*": "each item of a batch is a task that stands alone",
+    "nf_file_group_*": "it is for the command's `bake --frames`",
     "nf_live_page_*": "it follows files, which the command's `view` does",
     "nf_bake_slabs": "bake_window, which needs no callback",
     "nf_compile_text nf_graph_from_text nf_graph_read_vm": "nf_load_text does all three",

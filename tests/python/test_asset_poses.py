@@ -1,6 +1,8 @@
 """Skins, morph targets and animation, by glTF's rules, and sequences of frames."""
 
+import functools
 import json
+import resource
 
 import numpy as np
 import pytest
@@ -300,6 +302,17 @@ def test_frames_of_a_formula_share_the_full_range(nearfield):
         found = encoding["offset"] + encoding["scale"] * volume.texels / 65535
         np.testing.assert_allclose(found, wanted, rtol=0, atol=1e-3)
     assert volumes[0].low[0] < -1 < 5 < volumes[0].high[0] < 6.5
+
+
+def test_a_frame_that_fails_leaves_all_the_old_ones(nearfield):
+    command = ["bake", "-o", "a.png", "--frames", 3, "--res", 32, "--bounds", "-1,-1,-1,1,1,1"]
+    nearfield(*command, "-e", "sd_sphere(p, 0.5)")
+    before = snapshot(nearfield.folder)
+    # Only the first frame is plain enough to fit.
+    noisy = "p.x + sin(iTime * 9000.0 * p.x * p.y * p.z)"
+    limit = functools.partial(resource.setrlimit, resource.RLIMIT_FSIZE, (4096, 4096))
+    assert "a-001.png" in nearfield.fails(*command, "-e", noisy, preexec_fn=limit)
+    assert snapshot(nearfield.folder) == before
 
 
 def test_frames_for_an_engine(nearfield):

@@ -1,11 +1,11 @@
 // Saving an atlas: its files' names, and replacing them all at once.
 #include "base/embedded.h"
 #include "base/xxh64.h"
+#include "io/file_group.h"
 #include "io/font/atlas_file.h"
 #include "io/font/font_path.h"
 #include "io/picture/frame.h"
 #include "io/text.h"
-#include "io/volume/sidecar.h"
 
 #include <jansson.h>
 #include <stdio.h>
@@ -176,6 +176,8 @@ static bool write_pages(const saving *self, const nf_atlas *atlas, const nf_host
                   (nf_path_has_extension(output->path.text, ".png")
                        ? nf_write_png_frame(output, &frame, NULL, &quiet, error)
                        : write_bare_page(output, picture, texels, self->files->y_down, error));
+        // There may be more pages than a process can have files open.
+        written = nf_outputs_close(output, 1, written, error);
         if (written && host->progress)
             host->progress(host->user, (page + 1.0) / self->pages);
     }
@@ -234,7 +236,7 @@ static void remove_if_named(const char *path, const json_t *name)
 }
 
 /// Only names that this atlas could have had are removed, whatever the old layout says.
-static void remove_stale(const saving *self, const nf_allocator *allocator)
+static void remove_stale(const saving *self)
 {
     const char *image = self->files->image;
     const json_t *pages = json_object_get(self->old, "pages");
@@ -245,7 +247,6 @@ static void remove_stale(const saving *self, const nf_allocator *allocator)
     for (nf_atlas_format format = NF_ATLAS_BMFONT_TEXT; format <= NF_ATLAS_UNITY; format++)
         if (format != self->format && nf_atlas_format_path(image, format, &path, NULL))
             remove_if_named(path.text, json_object_get(self->old, "companion"));
-    nf_sidecar_remove(image, allocator);
 }
 
 bool nf_atlas_save(const nf_atlas *atlas, const nf_atlas_files *files,
@@ -264,9 +265,12 @@ bool nf_atlas_save(const nf_atlas *atlas, const nf_atlas_files *files,
                                sizeof *self.outputs, error);
     bool whole = self.outputs && plan(&self, &host->allocator, error) &&
                  write_pages(&self, atlas, host, error) && write_layouts(&self, atlas, host, error);
-    whole = nf_outputs_finish(self.outputs, self.count, whole, error);
+    nf_file_group *group = whole ? nf_file_group_create(host, error) : NULL;
+    whole = nf_file_group_add(group, self.outputs, self.count, group != NULL, error) &&
+            (!files->image || nf_file_group_drop_sidecar(group, self.outputs, error));
+    whole = nf_file_group_close(group, whole, error);
     if (whole && files->image)
-        remove_stale(&self, &host->allocator);
+        remove_stale(&self);
     for (int i = 0; whole && on_file && i < self.count; i++)
         on_file(host->user, self.outputs[i].path.text);
     json_decref(self.old);

@@ -2,8 +2,8 @@
 #include "base/error.h"
 #include "base/geometry.h"
 #include "base/parallel.h"
+#include "io/file_group.h"
 #include "io/picture/frame.h"
-#include "io/volume/sidecar.h"
 #include "render/picture.h"
 
 #include <stdio.h>
@@ -20,7 +20,8 @@ struct nf_picture_file {
     nf_picture_info picture;
     nf_timing timing;
     nf_host host;
-    nf_output output;  ///< Of an animation.
+    nf_output output; ///< Of an animation.
+    nf_file_group *stills;
     int added;         ///< Frames.
     uint32_t chunks;   ///< Of an APNG.
     uint8_t *previous; ///< The last frame, where the next is stored as a change to it; else NULL.
@@ -135,8 +136,10 @@ nf_picture_file *nf_picture_file_open(const char *path, const nf_picture_info *p
                               .timing = timing,
                               .host = *host,
                               .output.descriptor = -1};
+    if (file->type == TYPE_PNG)
+        file->stills = nf_file_group_create(host, error);
     if (nf_path_append(path, "", &file->path, error) &&
-        (file->type == TYPE_PNG || open_animation(file, error)))
+        (file->type == TYPE_PNG ? file->stills != NULL : open_animation(file, error)))
         return file;
     nf_picture_file_close(file, NULL);
     return NULL;
@@ -186,11 +189,8 @@ static bool write_still(const nf_picture_file *file, const nf_frame *frame, nf_e
         return false;
     bool whole = nf_output_open(&output, error) &&
                  nf_write_png_frame(&output, frame, NULL, &file->host, error);
-    if (!nf_outputs_finish(&output, 1, whole, error))
-        return false;
-    nf_sidecar_remove(output.path.text, &file->host.allocator);
-    nf_sidecar_remove(output.target.text, &file->host.allocator);
-    return true;
+    return nf_file_group_add(file->stills, &output, 1, whole, error) &&
+           nf_file_group_drop_sidecar(file->stills, &output, error);
 }
 
 bool nf_picture_file_add(nf_picture_file *file, const uint8_t *pixels, nf_error *error)
@@ -216,8 +216,8 @@ bool nf_picture_file_close(nf_picture_file *file, nf_error *error)
     if (!file)
         return false;
     bool whole = file->added == file->timing.frames;
-    if (file->type != TYPE_PNG)
-        whole = nf_outputs_finish(&file->output, 1, whole, error);
+    whole = file->type == TYPE_PNG ? nf_file_group_close(file->stills, whole, error)
+                                   : nf_outputs_finish(&file->output, 1, whole, error);
     nf_allocator allocator = file->host.allocator;
     nf_release(&allocator, file->previous);
     nf_release(&allocator, file);

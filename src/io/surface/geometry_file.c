@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "base/platform.h"
-#include "io/volume/sidecar.h"
+#include "io/file_group.h"
 
 typedef struct file_type {
     const char *extension;
@@ -142,10 +142,11 @@ bool nf_extract_to_file(const nf_field *field, const nf_extract_options *options
                                                     : save_voxels(&work)) &&
                  nf_geometry_flush(file);
     nf_buffer_free(&file->buffer);
-    if (!nf_outputs_finish(&file->output, 1, whole, error))
+    nf_file_group *group = whole ? nf_file_group_create(file->host, error) : NULL;
+    whole = nf_file_group_add(group, &file->output, 1, group != NULL, error) &&
+            nf_file_group_drop_sidecar(group, &file->output, error);
+    if (!nf_file_group_close(group, whole, error))
         return false;
-    nf_sidecar_remove(file->output.path.text, &file->host->allocator);
-    nf_sidecar_remove(file->output.target.text, &file->host->allocator);
     work.report.file_bytes = file->output.size;
     work.report.write_seconds = nf_system_seconds() - work.start - work.report.compute_seconds;
     if (report)

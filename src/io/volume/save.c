@@ -5,6 +5,7 @@
 #include "field/bake.h"
 #include "field/field.h"
 #include "field/texels.h"
+#include "io/file_group.h"
 #include "io/volume/alpha.h"
 #include "io/volume/engine.h"
 #include "io/volume/volume.h"
@@ -289,7 +290,7 @@ static bool write_volume(destination *to, source from, const nf_host *host, nf_e
     if (opened && to->type->end)
         whole = to->type->end(&to->writer, whole, error);
     whole = whole && nf_host_continues(host, error);
-    whole = nf_outputs_finish(to->outputs, to->output_count, whole, error);
+    whole = nf_file_group_add(to->save.group, to->outputs, to->output_count, whole, error);
     to->write_seconds += nf_system_seconds() - start;
     return whole;
 }
@@ -307,7 +308,7 @@ static bool write_sparse(destination *to, const nf_field *volume, const nf_host 
     bool whole = describe(to, &info, host, error) && open_outputs(to, error) &&
                  nf_nfw_write(volume, NULL, 0, &to->outputs[0], host, error) &&
                  nf_host_continues(host, error);
-    return nf_outputs_finish(to->outputs, to->output_count, whole, error);
+    return nf_file_group_add(to->save.group, to->outputs, to->output_count, whole, error);
 }
 
 static bool bake_sparse(destination *to, const nf_field *field, const nf_bake_options *bake,
@@ -389,9 +390,13 @@ static bool plan_grid(const destination *to, const nf_field *field, nf_bake_opti
     // Distances that are too large or too small for f16 get f32 after all.
     bake.format = NF_FORMAT_F16;
     if (to->rules->prefers_f16 && type->formats & NF_HOLDS(NF_FORMAT_F16) &&
-        nf_engine_imports(to->save.engine, type->extension, field->dimension) &&
-        nf_bake_plan(field, &bake, info, NULL))
-        return true;
+        nf_engine_imports(to->save.engine, type->extension, field->dimension)) {
+        nf_error fault;
+        if (nf_bake_plan(field, &bake, info, &fault))
+            return true;
+        if (fault.status != NF_ERROR_ARGUMENT)
+            return NF_FAIL(error, fault.status, "%s", fault.message);
+    }
     bake.format = type->formats & NF_HOLDS(NF_FORMAT_F32) ? NF_FORMAT_F32 : NF_FORMAT_U8;
     return nf_bake_plan(field, &bake, info, error);
 }

@@ -21,27 +21,6 @@ static const char *const top_rows[] = {"max_y", "min_y"};
 static const char *const directions[] = {"right", "up", "front"};
 static const char *const axis_names[] = {"-z", "-y", "-x", NULL, "+x", "+y", "+z"};
 
-static json_t *pack_encoding(const nf_sidecar *sidecar)
-{
-    const nf_grid_info *info = &sidecar->info;
-    const nf_encoding *encoding = &info->encoding;
-    json_t *span = NULL;
-    json_t *range = NULL;
-    if (nf_format_is_integer(encoding->format)) {
-        span = json_real(fabs(encoding->scale));
-        // To six places, so that a range of 8 does not read 7.9999999999999991.
-        double cells = fabs(encoding->scale) / nf_layout_cell(&info->layout);
-        range = json_real(round(cells * 1e6) / 1e6);
-    }
-    const char *type = nf_layout_dimension(&info->layout) == 2
-                           ? nf_distance_type_name(sidecar->in_alpha ? NF_SDF : encoding->type)
-                           : NULL;
-    return json_pack("{s:s*, s:s*, s:s, s:f, s:f, s:o*, s:o*, s:o*}", "type", type, "channel",
-                     sidecar->in_alpha ? "alpha" : NULL, "format", nf_format_name(encoding->format),
-                     "scale", encoding->scale, "offset", encoding->offset, "span", span, "range",
-                     range, "band", info->band > 0 ? json_real(info->band) : NULL);
-}
-
 /// Adds a member, which it takes over. Returns the document, or frees it and returns NULL.
 static json_t *with(json_t *document, const char *key, json_t *value)
 {
@@ -49,6 +28,28 @@ static json_t *with(json_t *document, const char *key, json_t *value)
         return document;
     json_decref(document);
     return NULL;
+}
+
+static json_t *pack_encoding(const nf_sidecar *sidecar)
+{
+    const nf_grid_info *info = &sidecar->info;
+    const nf_encoding *encoding = &info->encoding;
+    json_t *object = json_object();
+    nf_distance_type type = sidecar->in_alpha ? NF_SDF : encoding->type;
+    if (nf_layout_dimension(&info->layout) == 2)
+        object = with(object, "type", json_string(nf_distance_type_name(type)));
+    if (sidecar->in_alpha)
+        object = with(object, "channel", json_string("alpha"));
+    object = with(object, "format", json_string(nf_format_name(encoding->format)));
+    object = with(object, "scale", json_real(encoding->scale));
+    object = with(object, "offset", json_real(encoding->offset));
+    if (nf_format_is_integer(encoding->format)) {
+        object = with(object, "span", json_real(fabs(encoding->scale)));
+        // To six places, so that a range of 8 does not read 7.9999999999999991.
+        double cells = fabs(encoding->scale) / nf_layout_cell(&info->layout);
+        object = with(object, "range", json_real(round(cells * 1e6) / 1e6));
+    }
+    return info->band > 0 ? with(object, "band", json_real(info->band)) : object;
 }
 
 static json_t *pack_space(nf_space space)
@@ -251,13 +252,4 @@ bool nf_sidecar_read(const char *volume_path, nf_sidecar *sidecar, const nf_allo
     if (!read)
         nf_error_locate(error, name);
     return read;
-}
-
-void nf_sidecar_remove(const char *path, const nf_allocator *allocator)
-{
-    nf_path name;
-    nf_sidecar sidecar;
-    if (nf_path_append(path, NF_SIDECAR_SUFFIX, &name, NULL) && nf_file_exists(name.text) &&
-        nf_sidecar_read(path, &sidecar, allocator, NULL))
-        nf_file_remove(name.text);
 }

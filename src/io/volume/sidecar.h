@@ -23,7 +23,4 @@ bool nf_sidecar_write(const nf_sidecar *sidecar, nf_output *output, nf_error *er
 bool nf_sidecar_read(const char *volume_path, nf_sidecar *sidecar, const nf_allocator *allocator,
                      nf_error *error);
 
-/// Removes the sidecar of a file that was replaced. A file of that name that is no sidecar stays.
-void nf_sidecar_remove(const char *path, const nf_allocator *allocator);
-
 #endif
