@@ -10,7 +10,7 @@ from typing import Any, Unpack
 import _nearfield as api
 import numpy as np
 
-from nearfield import _convert, _svg
+from nearfield import _convert
 from nearfield._bake import BakeToOptions
 from nearfield._call import HOST_KEYWORDS, Call
 from nearfield._errors import Error
@@ -49,8 +49,6 @@ def _bake_item(
     receipt = call(lib.nf_receipt_create, source, call.host, free=lib.nf_receipt_free)
     note = call.callback("void(void *, char *)", lambda _, path: lib.nf_receipt_note(receipt, path))
     chosen.on_file = chosen.on_search = note
-    _svg.check_loadable(source)
-    _svg.note_loaded([source])
     shape: Field = Field._adopt(call(lib.nf_load, source, chosen, free=lib.nf_field_free))
     output = item.outputs[shape.dimension == 3]
     call(lib.nf_receipt_check, receipt, _convert.path(output))

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from nearfield import _convert, _svg
+from nearfield import _convert
 from nearfield._call import HOST_KEYWORDS
 from nearfield._errors import ArgumentError, FileError
 from nearfield._native import lib
@@ -45,7 +45,6 @@ class Remakable(Handle):
 
     def _note_files(self, paths: Iterable[bytes]) -> None:
         self._files = {os.path.abspath(path): _stamp(path) for path in paths}
-        _svg.note_loaded(self._files)
 
     def _output(self, path: Any) -> bytes:
         """A path to write to, which must not be one of the object's own files."""

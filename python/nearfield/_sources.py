@@ -10,7 +10,7 @@ import _nearfield as api
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nearfield import _arrays, _convert, _pixels, _svg
+from nearfield import _arrays, _convert, _pixels
 from nearfield._call import Call
 from nearfield._convert import choose, record
 from nearfield._errors import ArgumentError
@@ -30,7 +30,6 @@ def load(path: api.Text, **options: Unpack[api.LoadOptions]) -> Field:
     """Opens a mesh, image, SVG, formula, baked grid, atlas page or world as a Field."""
     call, files = Call(options), [_convert.path(path)]
     chosen = load_options(call, files)
-    _svg.check_loadable(files[0])
     if lib.nf_is_atlas_page(files[0]):
         pointer = call(lib.nf_load_atlas_page, files[0], call.host, free=lib.nf_field_free)
     else:

@@ -124,13 +124,11 @@ class CrashOnBad(WorkerPlugin):
     """Stands for an importer that crashes on one file."""
 
     def setup(self, worker):
-        self.check = check = nf._svg.check_loadable
-        nf._svg.check_loadable = lambda path: (
-            os._exit(1) if b"crash" in os.path.basename(path) else check(path)
-        )
+        self.path = path = nf._convert.path
+        nf._convert.path = lambda name: os._exit(1) if "crash.obj" in str(name) else path(name)
 
     def teardown(self, worker):
-        nf._svg.check_loadable = self.check
+        nf._convert.path = self.path
 
 
 def test_an_input_that_kills_its_worker_fails_alone(client):

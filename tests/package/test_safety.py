@@ -194,16 +194,24 @@ def test_a_blur_after_a_fork_is_refused_only_if_it_would_hang(tmp_path):
         '<filter id="f"><feGaussianBlur stdDeviation="3"/></filter>'
         '<circle cx="50" cy="50" r="30" filter="url(#f)"/></svg>'
     )
+    (tmp_path / "text.svg").write_text(
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 20 20"><text y="15">A</text></svg>'
+    )
     printed = run_python(f"""
 import multiprocessing, nearfield as nf
-def area(path):
-    try:
-        return nf.load(path).info.inside > 0
-    except nf.Error as error:
-        return error
-for before in ({str(EXAMPLES / "paw.svg")!r}, "blur.svg"):
-    nf.load(before)
+def use(path):
+    outcomes = []
+    formula, font = f'field("{{path}}", p)', {str(DEJAVU)!r}
+    for make in (lambda: nf.load(path), lambda: nf.Formula(formula), lambda: nf.Atlas(font, path)):
+        try:
+            outcomes.append(make() and "made")
+        except nf.Error as error:
+            outcomes.append("refused" if "cannot blur after a fork" in str(error) else error)
+    return outcomes
+for before in ("text.svg", "blur.svg"):
+    use(before)
     with multiprocessing.get_context("fork").Pool(1) as pool:
-        print(pool.apply_async(area, ["blur.svg"]).get(30))
+        for outcomes in pool.map_async(use, ["text.svg", "blur.svg"]).get(60):
+            print(*set(outcomes))
 """)
-    assert printed.startswith("True\nblur.svg: librsvg cannot blur")
+    assert printed.split() == ["made", "made", "made", "refused"]

@@ -132,6 +132,8 @@ bool nf_svg_open(nf_svg_document *document, const char *path, const nf_load_opti
                   read_text(&document->library, path, &file, error) &&
                   nf_svg_check_expansion((nf_span){file.data, file.data + file.size},
                                          &document->has_crowded_layer, scratch) &&
+                  nf_svg_library_can_draw(&document->library,
+                                          (nf_span){file.data, file.data + file.size}, error) &&
                   parse(document, path, (nf_span){file.data, file.data + file.size}, error);
     if (parsed && options->on_search)
         nf_skim_links(path, (nf_span){file.data, file.data + file.size}, NF_LINK_HREF,

@@ -4,6 +4,7 @@
 #define NF_IO_SVG_LIBRARY_H
 
 #include "base/shared_library.h"
+#include "io/xml.h"
 
 #include <cairo-svg.h>
 #include <librsvg/rsvg.h>
@@ -24,6 +25,8 @@
     X(g_file_new_for_path)                                                                         \
     X(g_memory_input_stream_new_from_data)                                                         \
     X(g_object_unref)                                                                              \
+    X(g_quark_from_string)                                                                         \
+    X(g_quark_try_string)                                                                          \
     X(g_zlib_decompressor_new)                                                                     \
     X(rsvg_handle_get_geometry_for_layer)                                                          \
     X(rsvg_handle_get_intrinsic_dimensions)                                                        \
@@ -37,5 +40,8 @@ typedef struct nf_svg_library {
 } nf_svg_library;
 
 bool nf_svg_library_open(nf_svg_library *library, nf_error *error);
+
+/// Call it before drawing a document. Fails if that would hang, because this process is a fork.
+bool nf_svg_library_can_draw(const nf_svg_library *library, nf_span document, nf_error *error);
 
 #endif
