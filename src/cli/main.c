@@ -5,6 +5,7 @@
 #include "completions.h"
 #include "help.h"
 #include "manual.h"
+#include "report.h"
 #include "spelling.h"
 #include "system.h"
 #include "text.h"
@@ -112,6 +113,7 @@ int main(int argc, char **argv)
 {
     // Each message is then one write, so those of processes that share a log do not mix.
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
+    report_watch_memory();
     char **words = system_start(argv);
     if (!words) {
         COMPLAIN("out of memory");

@@ -2,6 +2,24 @@
 
 #include "system.h"
 
+#include <stdatomic.h>
+#include <stdlib.h>
+
+static atomic_bool lacked_memory;
+
+static void *allocate(size_t size)
+{
+    void *memory = malloc(size);
+    if (!memory)
+        lacked_memory = true;
+    return memory;
+}
+
+void report_watch_memory(void)
+{
+    json_set_alloc_funcs(allocate, free);
+}
+
 json_t *report_path(const char *path)
 {
     char mended[3 * PATH_BYTES];
@@ -69,15 +87,16 @@ json_t *report_make(const job *work, const command *chosen, json_t *details)
 
 exit_status report_dump(json_t *report)
 {
-    if (!report) {
-        COMPLAIN("out of memory while making the report");
-        return STATUS_FAILED;
-    }
     // In ASCII, no file name can upset a terminal. A failed write is caught as the program ends.
-    json_dumpf(report, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII);
-    putchar('\n');
+    char *text = json_dumps(report, JSON_INDENT(2) | JSON_ENSURE_ASCII);
     json_decref(report);
-    return STATUS_DONE;
+    bool is_whole = text && !lacked_memory;
+    if (is_whole)
+        puts(text);
+    else
+        COMPLAIN("out of memory while making the report");
+    free(text);
+    return is_whole ? STATUS_DONE : STATUS_FAILED;
 }
 
 exit_status report_print(const job *work, const command *chosen, json_t *details)

@@ -6,6 +6,9 @@
 
 #include <jansson.h>
 
+/// Call it before any JSON is made. A report that then lacks a part for want of memory is refused.
+void report_watch_memory(void);
+
 /// A file name as a string, even if it is not UTF-8.
 json_t *report_path(const char *path);
 

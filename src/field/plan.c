@@ -1,5 +1,6 @@
 // Turning bake options into a grid's description: its layout, and how distances become texels.
 #include "base/error.h"
+#include "base/parallel.h"
 #include "field/field.h"
 #include "field/grid.h"
 #include "field/layout.h"
@@ -25,6 +26,8 @@ typedef struct search {
     double smallest_radius; ///< Boxes are split no further than this.
     double seen;            ///< The largest distance sampled so far, or that needs no finding.
     double bound;           ///< The largest that any finished box may hold.
+    const nf_host *host;
+    unsigned splits;
 } search;
 
 static bool search_box(search *state, nf_box box)
@@ -37,6 +40,8 @@ static bool search_box(search *state, nf_box box)
         state->bound = nf_max(state->bound, largest);
         return true;
     }
+    if (++state->splits % 256 == 0 && !nf_host_continues(state->host, state->scratch->error))
+        return false;
     nf_point centre = nf_box_centre(&box);
     float distance;
     if (!nf_field_sample(state->field, (nf_batch){&centre, 1, &distance, NULL}, state->scratch))
@@ -52,7 +57,7 @@ static bool bound_distance(const nf_field *field, const nf_layout *layout, doubl
 {
     nf_arena scratch = {.allocator = host->allocator, .error = error};
     search state = {nf_field_fit(field, layout, false, host, &scratch), &scratch,
-                    nf_box_radius(&layout->bounds) / 256, enough, 0};
+                    nf_box_radius(&layout->bounds) / 256, enough, .host = host};
     bool done = state.field && search_box(&state, layout->bounds);
     nf_arena_clear(&scratch);
     *bound = state.bound;

@@ -162,6 +162,7 @@ static bool watch_one(nf_live_page *page, const char *path)
 bool nf_live_page_watch(nf_live_page *page, const char *path, nf_error *error)
 {
     page->store.error = error;
+    page->watched.failed = false; // An earlier call has reported that.
     nf_path sidecar;
     return watch_one(page, path) && nf_path_append(path, ".json", &sidecar, error) &&
            watch_one(page, sidecar.text);
