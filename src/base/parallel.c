@@ -6,6 +6,13 @@
 
 #include <stdatomic.h>
 
+// The counters order nothing: joining the jobs does that. Were they to, ThreadSanitizer would miss
+// a race between two items unless they ran at the same moment.
+static size_t count_up(atomic_size_t *counter)
+{
+    return atomic_fetch_add_explicit(counter, 1, memory_order_relaxed);
+}
+
 typedef struct loop {
     const nf_host *host;
     nf_stage stage;
@@ -50,7 +57,8 @@ static void report_progress(const nf_host *host, nf_stage stage, double share)
 /// Calls the host's callbacks, unless another thread is in them.
 static bool consult_host(loop *work, nf_error *error)
 {
-    if (atomic_exchange(&work->in_callback, true))
+    if ((!work->host->progress && !work->host->cancelled) ||
+        atomic_exchange(&work->in_callback, true))
         return true;
     report_progress(work->host, work->stage,
                     (double)atomic_load(&work->finished) / (double)work->count);
@@ -69,12 +77,12 @@ static void run_stretch(loop *work, size_t stretch, nf_arena *scratch)
 {
     size_t first = stretch_start(work, stretch), end = stretch_start(work, stretch + 1);
     while (!atomic_load(&work->failed)) {
-        size_t index = first + atomic_fetch_add(&work->taken[stretch], 1);
+        size_t index = first + count_up(&work->taken[stretch]);
         if (index >= end)
             break;
         scratch->top = (nf_arena_mark){0};
         if (consult_host(work, scratch->error) && work->item(work->data, index, scratch))
-            atomic_fetch_add(&work->finished, 1);
+            count_up(&work->finished);
         else if (!atomic_exchange(&work->failed, true) && work->error)
             *work->error = *scratch->error;
     }
@@ -89,7 +97,7 @@ static void run_job(void *data, int job)
     loop *work = data;
     nf_error error;
     nf_arena scratch = {.allocator = work->host->allocator, .error = &error};
-    size_t own = atomic_fetch_add(&work->jobs_started, 1);
+    size_t own = count_up(&work->jobs_started);
     for (size_t i = 0; i < work->jobs; i++)
         run_stretch(work, (own + i) % work->jobs, &scratch);
     nf_arena_clear(&scratch);

@@ -1,5 +1,4 @@
 // The global field: its values, and updates against new builds.
-#include "ledger.h"
 #include "worlds.h"
 
 enum { SIDE = 26, LEVELS = 3, TEXELS = SIDE * SIDE * SIDE };
@@ -144,6 +143,11 @@ static void uploading_the_regions_gives_a_new_build(void **state)
     nf_world_free(world);
 }
 
+static bool count_down(void *polls)
+{
+    return (*(int *)polls)-- == 0;
+}
+
 static void a_cancelled_update_is_made_up_for(void **state)
 {
     (void)state;
@@ -152,8 +156,8 @@ static void a_cancelled_update_is_made_up_for(void **state)
     nf_clipmaps *clipmaps = create_small(world, (double[]){0, 0, 0});
     upload(clipmaps, textures);
     const double centre[3] = {2, -1, 3};
-    ledger polls = {.until_failure = test_host.device ? 0 : 2};
-    nf_host host = {.cancelled = ledger_cancelled, .user = &polls, .device = test_host.device};
+    int polls = test_host.device ? 0 : 2;
+    nf_host host = {.cancelled = count_down, .user = &polls, .device = test_host.device};
     nf_error error;
     assert_false(nf_clipmaps_update(clipmaps, centre, &host, &error));
     assert_int_equal(error.status, NF_ERROR_CANCELLED);
@@ -163,37 +167,6 @@ static void a_cancelled_update_is_made_up_for(void **state)
     assert_as_if_new(world, centre, textures);
     nf_clipmaps_free(clipmaps);
     nf_world_free(world);
-}
-
-static bool build_everything(nf_host host, nf_error *error)
-{
-    nf_world *world = nf_world_create(&host, error);
-    bool done = world && nf_world_add_volume(world, bake_shape(SHEET), error) == 0;
-    for (int i = 0; done && i < 40; i++)
-        done = nf_world_add(world, 0, &NF_IDENTITY, error) == i;
-    nf_clipmap_options options = {2, 8, 1, 2, host};
-    nf_clipmaps *clipmaps =
-        done ? nf_clipmaps_create(world, (double[]){0, 0, 0}, &options, error) : NULL;
-    done = clipmaps != NULL;
-    nf_clipmaps_free(clipmaps);
-    nf_world_free(world);
-    return done;
-}
-
-static void running_out_of_memory_leaks_nothing(void **state)
-{
-    (void)state;
-    int turn = 0;
-    for (bool done = false; !done; turn++) {
-        ledger book = {.until_failure = turn};
-        nf_error error = {0};
-        done = build_everything((nf_host){.allocator = {ledger_allocate, ledger_release, &book},
-                                          .device = test_host.device},
-                                &error);
-        assert_int_equal(book.live, 0);
-        assert_int_equal(error.status, done ? NF_OK : NF_ERROR_MEMORY);
-    }
-    assert_true(turn > 10);
 }
 
 static void refuses_options_past_the_limits(void **state)
@@ -217,7 +190,6 @@ int main(void)
         cmocka_unit_test(sampling_filters_the_finest_level),
         cmocka_unit_test(uploading_the_regions_gives_a_new_build),
         cmocka_unit_test(a_cancelled_update_is_made_up_for),
-        cmocka_unit_test(running_out_of_memory_leaks_nothing),
         cmocka_unit_test(refuses_options_past_the_limits),
     };
     return RUN_TESTS(tests);

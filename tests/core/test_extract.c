@@ -1,6 +1,5 @@
 // Triangles, contours and voxels through the API, and under the host's control.
 #include "graph_support.h"
-#include "ledger.h"
 
 /// A coloured ball, cut flat by the box that it is compiled with. In 2D, a disc.
 static nf_field *make_ball(int dimension)
@@ -94,65 +93,12 @@ static void any_window_of_voxels_can_be_read(void **state)
     nf_field_free(field);
 }
 
-static bool extract_all(nf_field *const fields[2], nf_host host, nf_error *error)
-{
-    nf_extract_options options = options_at(34, host), flat = options;
-    flat.grid.has_bounds = false;
-    uint8_t mask[8], colors[8][4];
-    nf_isosurface *surface = nf_extract_surface(fields[1], &options, error);
-    nf_isolines *lines = surface ? nf_extract_contour(fields[0], &flat, error) : NULL;
-    nf_voxels *voxels = lines ? nf_extract_voxels(fields[1], &options, error) : NULL;
-    bool done = voxels && nf_voxels_read(voxels, (int[]){9, 9, 9}, (int[]){2, 2, 2}, mask, *colors,
-                                         &host, error);
-    nf_isosurface_free(surface);
-    nf_isolines_free(lines);
-    nf_voxels_free(voxels);
-    return done;
-}
-
-/// Fails the nth call in turn, thinning out, until the work no longer reaches it.
-static void fail_in_turn(nf_host host, ledger *counted, const ledger *memory, nf_status status)
-{
-    nf_field *fields[2] = {make_ball(2), make_ball(3)};
-    bool done = false;
-    for (int turn = 0; !done; turn += 1 + turn / 32) {
-        counted->until_failure = turn;
-        nf_error error = {0};
-        done = extract_all(fields, host, &error);
-        assert_int_equal(memory->live, 0);
-        assert_int_equal(done, counted->until_failure >= 0);
-        assert_true(done ? turn > 10 : error.status == status);
-    }
-    nf_field_free(fields[0]);
-    nf_field_free(fields[1]);
-}
-
-static void running_out_of_memory_leaks_nothing(void **state)
-{
-    (void)state;
-    ledger book = {0};
-    nf_host host = {.threads = 2, .allocator = {ledger_allocate, ledger_release, &book}};
-    fail_in_turn(host, &book, &book, NF_ERROR_MEMORY);
-}
-
-static void cancelling_leaks_nothing(void **state)
-{
-    (void)state;
-    ledger polls = {0}, memory = {.until_failure = -1};
-    nf_host host = {.allocator = {ledger_allocate, ledger_release, &memory},
-                    .cancelled = ledger_cancelled,
-                    .user = &polls};
-    fail_in_turn(host, &polls, &memory, NF_ERROR_CANCELLED);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(repeats_stand_on_their_originals_with_other_normals),
         cmocka_unit_test(a_contour_has_its_inside_on_the_left),
         cmocka_unit_test(any_window_of_voxels_can_be_read),
-        cmocka_unit_test(running_out_of_memory_leaks_nothing),
-        cmocka_unit_test(cancelling_leaks_nothing),
     };
     return RUN_TESTS(tests);
 }

@@ -1,5 +1,4 @@
 // The glyph cache, on a font of rectangles whose sizes follow from their numbers.
-#include "base/platform.h"
 #include "support.h"
 
 // In texels:
@@ -54,12 +53,11 @@ typedef struct fixture {
 } fixture;
 
 /// Tiles from SMALL on are 32 texels square.
-static fixture start(int width, int height, nf_allocator allocator)
+static fixture start(int width, int height)
 {
     static const nf_glyph_cache_info none;
     fixture made = {.font = make_font()};
     nf_glyph_cache_options options = {.style = {NF_SDF, EM, RANGE, true}, .size = {width, height}};
-    options.host.allocator = allocator;
     made.cache = nf_glyph_cache_create((const nf_font *[]){made.font}, 1, &options, NULL);
     made.info = made.cache ? nf_glyph_cache_describe(made.cache) : &none;
     return made;
@@ -89,7 +87,7 @@ static nf_status refusal(fixture made, const nf_font *font, uint32_t glyph)
 static void the_least_recently_used_goes_first(void **state)
 {
     (void)state;
-    fixture made = start(96, 66, (nf_allocator){0});
+    fixture made = start(96, 66);
     for (uint32_t i = 0; i < 6; i++)
         assert_false(ask(made, SMALL + i));
     assert_int_equal(refusal(made, made.font, SMALL + 6), NF_ERROR_LIMIT);
@@ -111,7 +109,7 @@ static void the_least_recently_used_goes_first(void **state)
 static void odd_glyphs_harm_nothing(void **state)
 {
     (void)state;
-    fixture made = start(128, 128, (nf_allocator){0});
+    fixture made = start(128, 128);
     nf_font *stranger = make_font();
     assert_false(ask(made, SMALL));
     assert_int_equal(refusal(made, made.font, BROKEN), NF_ERROR_INPUT);
@@ -169,7 +167,7 @@ static void mixed_sizes_never_clog_it(void **state)
 {
     (void)state;
     enum { SIDE = 640, MOST = 400 };
-    fixture made = start(SIDE, SIDE, (nf_allocator){0});
+    fixture made = start(SIDE, SIDE);
     static unsigned char uploaded[SIDE * SIDE];
     uint64_t seed = 1;
     for (int frame = 0; frame < 60; frame++) {
@@ -192,44 +190,12 @@ static void mixed_sizes_never_clog_it(void **state)
     finish(made);
 }
 
-static void *allocate_until(void *user, size_t size, size_t alignment)
-{
-    int *allowed = user;
-    return (*allowed)-- == 0 ? NULL : nf_system_allocate(size, alignment);
-}
-
-static void release(void *user, void *memory)
-{
-    (void)user;
-    nf_system_release(memory);
-}
-
-static void each_allocation_may_fail_and_a_hit_needs_none(void **state)
-{
-    (void)state;
-    for (int allowed = -1, limit = 0; allowed < 0; limit++) {
-        allowed = limit;
-        fixture made = start(64, 64, (nf_allocator){allocate_until, release, &allowed});
-        nf_error error = {0};
-        if (made.cache &&
-            !nf_glyph_cache_get(made.cache, made.font, SMALL, &(nf_glyph_quad){0}, &error)) {
-            assert_int_equal(error.status, NF_ERROR_MEMORY);
-            assert_false(ask(made, SMALL));
-        }
-        int before = allowed;
-        assert_true(!made.cache || ask(made, SMALL));
-        assert_int_equal(allowed, before);
-        finish(made);
-    }
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_least_recently_used_goes_first),
         cmocka_unit_test(odd_glyphs_harm_nothing),
         cmocka_unit_test(mixed_sizes_never_clog_it),
-        cmocka_unit_test(each_allocation_may_fail_and_a_hit_needs_none),
     };
     return RUN_TESTS(tests);
 }

@@ -270,60 +270,6 @@ static void a_mesh_in_a_formula_acts_like_its_own_formula(void **state)
     }
 }
 
-typedef struct rationed {
-    int left, live;
-} rationed;
-
-static void *allocate_rationed(void *user, size_t size, size_t alignment)
-{
-    rationed *memory = user;
-    if (memory->left-- == 0)
-        return NULL;
-    memory->live++;
-    return nf_system_allocate(size, alignment);
-}
-
-static void release_rationed(void *user, void *block)
-{
-    ((rationed *)user)->live--;
-    nf_system_release(block);
-}
-
-static void any_allocation_may_fail(void **state)
-{
-    (void)state;
-    bool has_failed = true;
-    for (int allowed = 0; has_failed; allowed++) {
-        rationed memory = {allowed, 0};
-        nf_formula_options options = {
-            .has_bounds = true,
-            .bounds = {{-1, -1}, {1, 1}},
-            .host = {.threads = 1, .allocator = {allocate_rationed, release_rationed, &memory}}};
-        nf_error error = {0};
-        nf_graph *graph = nf_graph_create(&options.host, &error);
-        nf_field *field = NULL;
-        if (graph) {
-            static const char listing[] = "x var-x\ny var-y\nm min x y\n";
-            int asked = 0;
-            nf_graph_set_library(graph, (nf_library){define_ring, NULL, &asked});
-            nf_node corner = nf_graph_read_vm(graph, listing, sizeof listing - 1);
-            nf_node radius = nf_graph_parameter(graph, &(nf_parameter){.name = "r", .width = 1});
-            field = nf_graph_compile(
-                graph, OP2(MAX, corner, RING({NULL, nf_graph_point(graph, 2)}, {NULL, radius})),
-                &options, &error);
-        }
-        nf_bake_options bake = nf_bake_defaults();
-        bake.resolution = 20;
-        bake.host = options.host;
-        nf_grid *grid = field ? nf_bake(field, &bake, &error) : NULL;
-        has_failed = memory.left < 0;
-        assert_int_equal(error.status, has_failed ? NF_ERROR_MEMORY : NF_OK);
-        nf_grid_free(grid);
-        nf_field_free(field);
-        assert_int_equal(memory.live, 0);
-    }
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -335,7 +281,6 @@ int main(void)
         cmocka_unit_test(bounds_are_found_at_any_scale),
         cmocka_unit_test(endless_shapes_get_a_box_near_the_origin),
         cmocka_unit_test(a_mesh_in_a_formula_acts_like_its_own_formula),
-        cmocka_unit_test(any_allocation_may_fail),
     };
     return RUN_TESTS(tests);
 }

@@ -1,5 +1,5 @@
-// What the host controls: threads, the scheduler, memory, progress and cancelling.
-#include "ledger.h"
+// What the host controls: threads, the scheduler and progress. tests/jobs has memory and
+// cancelling.
 #include "shapes.h"
 
 #ifndef _WIN32
@@ -149,44 +149,6 @@ static void works_after_a_fork(void **state)
 }
 #endif
 
-/// Fails the nth call in turn, thinning out, until the work no longer reaches it.
-static void fail_in_turn(nf_host host, ledger *counted, const ledger *memory, nf_status status)
-{
-    // Cells this small make the bake build zoomed surfaces too.
-    const nf_layout layout = {{9, 9, 9}, {{0.8, 0, 0}, {0.801, 0.001, 0.001}}};
-    for (int turn = 0;; turn += 1 + turn / (is_quick() ? 1 : 16)) {
-        counted->until_failure = turn;
-        outcome result;
-        nf_error error = {0};
-        bool done = do_everything(layout, host, &result, &error);
-        assert_int_equal(memory->live, 0);
-        assert_int_equal(done, counted->until_failure >= 0);
-        if (done) {
-            assert_true(turn > 10);
-            return;
-        }
-        assert_int_equal(error.status, status);
-    }
-}
-
-static void running_out_of_memory_leaks_nothing(void **state)
-{
-    (void)state;
-    ledger book = {0};
-    fail_in_turn((nf_host){.threads = 2, .allocator = {ledger_allocate, ledger_release, &book}},
-                 &book, &book, NF_ERROR_MEMORY);
-}
-
-static void cancelling_leaks_nothing(void **state)
-{
-    (void)state;
-    ledger polls = {0}, memory = {.until_failure = -1};
-    nf_host host = {.allocator = {ledger_allocate, ledger_release, &memory},
-                    .cancelled = ledger_cancelled,
-                    .user = &polls};
-    fail_in_turn(host, &polls, &memory, NF_ERROR_CANCELLED);
-}
-
 typedef struct progress_log {
     int reports;
     double last;
@@ -229,8 +191,6 @@ int main(void)
 #ifndef _WIN32
         WITH_MESH(works_after_a_fork),
 #endif
-        WITH_MESH(running_out_of_memory_leaks_nothing),
-        WITH_MESH(cancelling_leaks_nothing),
         WITH_MESH(progress_rises_to_one),
     };
     return RUN_TESTS(tests);

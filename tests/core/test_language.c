@@ -20,16 +20,12 @@ static const char scene[] =
     "}\n";
 
 typedef struct memory {
-    int left; ///< Allocations before one fails. Negative: none does.
     int held;
 } memory;
 
 static void *allocate(void *user, size_t size, size_t alignment)
 {
-    memory *state = user;
-    if (state->left-- == 0)
-        return NULL;
-    state->held++;
+    ((memory *)user)->held++;
     return nf_system_allocate(size, alignment);
 }
 
@@ -45,10 +41,8 @@ static char *read_common(void *user, const char *path, size_t *length, nf_error 
     *error = (nf_error){.status = NF_ERROR_FILE};
     if (strcmp(path, "art/common.glsl") != 0)
         return NULL;
-    error->status = NF_ERROR_MEMORY;
     *length = strlen(text);
-    char *copy = allocate(user, sizeof text, 64);
-    return copy ? memcpy(copy, text, sizeof text) : NULL;
+    return memcpy(allocate(user, sizeof text, 64), text, sizeof text);
 }
 
 static nf_text_options counted_options(memory *state)
@@ -71,7 +65,7 @@ static double value_at(const nf_field *field, float x, float y, float z)
 static void parameters_and_time_change_after_compiling(void **unused)
 {
     (void)unused;
-    nf_text_options options = counted_options(&(memory){-1, 0});
+    nf_text_options options = counted_options(&(memory){0});
     nf_field *field =
         nf_compile_text((nf_source){"art/a.glsl", scene, strlen(scene)}, &options, NULL);
     assert_near(value_at(field, 3, 4, 0), 4.5, 1e-6);
@@ -92,22 +86,6 @@ static void text_reads_no_files_unless_it_is_let(void **unused)
     assert_null(nf_compile_text((nf_source){NULL, text, strlen(text)}, NULL, &error));
     assert_non_null(strstr(error.message, "cannot read files"));
     assert_null(nf_compile_text((nf_source){0}, NULL, NULL));
-}
-
-static void running_out_of_memory_leaks_nothing(void **unused)
-{
-    (void)unused;
-    nf_field *field = NULL;
-    for (int allowed = 0; !field; allowed += 1 + allowed / 64) {
-        memory state = {allowed, 0};
-        nf_text_options options = counted_options(&state);
-        nf_error error;
-        field = nf_compile_text((nf_source){"art/a.glsl", scene, strlen(scene)}, &options, &error);
-        if (!field)
-            assert_int_equal(error.status, NF_ERROR_MEMORY);
-        nf_field_free(field);
-        assert_int_equal(state.held, 0);
-    }
 }
 
 static bool always(void *user)
@@ -136,7 +114,7 @@ static void damaged_text_gives_a_field_or_a_message(void **unused)
         memcpy(text, scene, sizeof text);
         memmove(text + random_int(&seed, 0, size - 8), text + random_int(&seed, 0, size - 8),
                 (size_t)random_int(&seed, 1, 8));
-        memory state = {-1, 0};
+        memory state = {0};
         nf_text_options options = counted_options(&state);
         nf_error error = {0};
         size_t length = (size_t)(i % 8 ? size : random_int(&seed, 0, size));
@@ -204,7 +182,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(parameters_and_time_change_after_compiling),
         cmocka_unit_test(text_reads_no_files_unless_it_is_let),
-        cmocka_unit_test(running_out_of_memory_leaks_nothing),
         cmocka_unit_test(unrolling_can_be_cancelled),
         cmocka_unit_test(damaged_text_gives_a_field_or_a_message),
         cmocka_unit_test(graphs_call_the_library_by_named_inputs),

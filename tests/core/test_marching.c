@@ -1,5 +1,4 @@
 // Ray-marched pictures under a host's control, on each instruction set.
-#include "ledger.h"
 #include "shapes.h"
 
 enum { WIDTH = 140, HEIGHT = 40, BYTES = 3 * WIDTH * HEIGHT };
@@ -90,32 +89,6 @@ static void rays_end_on_the_surface(void **state)
     }
 }
 
-static void survives_each_failed_allocation_and_cancelling(void **state)
-{
-    (void)state;
-    static uint8_t pixels[BYTES];
-    for (int i = 0; i < 4; i++) {
-        bool cancels = i % 2;
-        // Under a sanitizer, every piece of scratch memory is an allocation.
-        for (int failure = 0;; failure += 1 + failure / 4) {
-            ledger book = {failure, 0};
-            nf_host host = {.threads = 1, .user = &book};
-            if (cancels)
-                host.cancelled = ledger_cancelled;
-            else
-                host.allocator = (nf_allocator){ledger_allocate, ledger_release, &book};
-            nf_error error;
-            bool done = draw(fields[i / 2], 14, host, pixels, &error);
-            assert_int_equal(book.live, 0);
-            assert_int_equal(done, book.until_failure >= 0);
-            assert_true(failure > 0 || !done);
-            if (done)
-                break;
-            assert_int_equal(error.status, cancels ? NF_ERROR_CANCELLED : NF_ERROR_MEMORY);
-        }
-    }
-}
-
 static void refuses_a_view_that_makes_no_sense(void **state)
 {
     (void)state;
@@ -139,7 +112,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(same_bytes_for_any_threads),
         cmocka_unit_test(rays_end_on_the_surface),
-        cmocka_unit_test(survives_each_failed_allocation_and_cancelling),
         cmocka_unit_test(refuses_a_view_that_makes_no_sense),
     };
     if (!nf_instruction_set(NULL))

@@ -1,5 +1,4 @@
 // Merging and distance, against fine polylines and known shapes.
-#include "base/platform.h"
 #include "drawing.h"
 
 enum { PARTS = 3, POINTS = 60 };
@@ -261,50 +260,6 @@ static void bad_parts_are_refused(void **state)
     assert_refused((nf_outline_part){0}, NF_ERROR_INPUT, "encloses no area");
 }
 
-typedef struct budget {
-    int left; ///< Allocations that will succeed.
-    int held;
-} budget;
-
-static void *allocate_within(void *user, size_t size, size_t alignment)
-{
-    budget *memory = user;
-    if (memory->left-- <= 0)
-        return NULL;
-    memory->held++;
-    return nf_system_allocate(size, alignment);
-}
-
-static void release_within(void *user, void *block)
-{
-    ((budget *)user)->held--;
-    nf_system_release(block);
-}
-
-static void running_out_of_memory_leaks_nothing(void **state)
-{
-    (void)state;
-    drawing shape = {0};
-    draw_circle(&shape, 0, 0, 1, 0);
-    draw_rectangle(&shape, 0, 0, 3, 3);
-    nf_stroke pen = {.width = 2.5, .dashes = (double[]){2, 1}, .dash_count = 2};
-    nf_outline_part parts[] = {{.path = path_of(&shape)},
-                               {.path = path_of(&shape), .stroke = &pen}};
-    int allowed = 0;
-    for (bool made = false; !made; allowed++) {
-        budget memory = {allowed, 0};
-        nf_outline_options options = nf_outline_defaults();
-        options.host.allocator = (nf_allocator){allocate_within, release_within, &memory};
-        nf_error error = {0};
-        nf_field *field = nf_outline_create(parts, 2, &options, &error);
-        made = field != NULL;
-        assert_int_equal(error.status, made ? NF_OK : NF_ERROR_MEMORY);
-        nf_field_free(field);
-        assert_int_equal(memory.held, 0);
-    }
-    assert_true(allowed > 2);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -315,7 +270,6 @@ int main(void)
         cmocka_unit_test(a_plug_fills_its_hole),
         cmocka_unit_test(many_small_parts_merge),
         cmocka_unit_test(bad_parts_are_refused),
-        cmocka_unit_test(running_out_of_memory_leaks_nothing),
     };
     return RUN_TESTS(tests);
 }

@@ -225,42 +225,6 @@ static void pixels_fill_their_bounds(void **state)
     nf_field_free(field);
 }
 
-static void *allocate_until_spent(void *left, size_t size, size_t alignment)
-{
-    return --*(int *)left < 0 ? NULL : nf_system_allocate(size, alignment);
-}
-
-static void release(void *left, void *memory)
-{
-    (void)left;
-    nf_system_release(memory);
-}
-
-static void every_allocation_may_fail(void **state)
-{
-    (void)state;
-    uint8_t pixels[2 * 6 * 6 * 6] = {[15] = 255};
-    for (int kind = 0; kind < 4; kind++) {
-        pixels[17] = kind % 2 ? 90 : 0;
-        nf_image image = {pixels, {6, 6, kind == 2 ? 6 : 0}, 2, NF_FORMAT_U8};
-        nf_grid *grid = NULL;
-        for (int allowed = 0; !grid; allowed++) {
-            int left = allowed;
-            nf_bake_options options = nf_bake_defaults();
-            options.resolution = 9;
-            options.host =
-                (nf_host){.threads = 1, .allocator = {allocate_until_spent, release, &left}};
-            nf_error error;
-            nf_field *field = nf_image_create(&image, &(nf_image_options){.as_distance = kind == 3},
-                                              &options.host, &error);
-            grid = field ? nf_bake(field, &options, &error) : NULL;
-            assert_true(grid ? left >= 0 : error.status == NF_ERROR_MEMORY);
-            nf_field_free(field);
-            nf_grid_free(grid);
-        }
-    }
-}
-
 static void channels_are_filtered_before_the_median(void **state)
 {
     (void)state;
@@ -287,7 +251,6 @@ int main(void)
         cmocka_unit_test(coarse_bakes_agree),
         cmocka_unit_test(traced_fields_are_continuous),
         cmocka_unit_test(pixels_fill_their_bounds),
-        cmocka_unit_test(every_allocation_may_fail),
         cmocka_unit_test(channels_are_filtered_before_the_median),
     };
     return RUN_TESTS(tests);

@@ -1,5 +1,4 @@
-// Printing through the C API: what the command cannot reach, and what the host can do to it.
-#include "ledger.h"
+// Printing through the C API: what the command cannot reach.
 #include "support.h"
 
 static const char flat_text[] = "uniform vec3 tone = vec3(1, 0, 0); // @color\n"
@@ -7,7 +6,6 @@ static const char flat_text[] = "uniform vec3 tone = vec3(1, 0, 0); // @color\n"
                                 "    float disc = field(\"disc\", rotate(p, iTime));\n"
                                 "    return vec4(tone, op_smooth_union(disc, sd_box(p)));\n"
                                 "}\n";
-static const char solid_text[] = "vec2(sd_torus(p) + field(\"disc\", p.xy), 3.0)";
 
 static nf_field *load_disc(void *user, const char *path, nf_error *error)
 {
@@ -24,39 +22,6 @@ static nf_field *compile(const char *text)
     nf_field *field = nf_compile_text((nf_source){NULL, text, strlen(text)}, &options, NULL);
     assert_non_null(field);
     return field;
-}
-
-static void fail_each_allocation(const nf_field *field, const char *target)
-{
-    nf_shader_options options = nf_shader_defaults();
-    options.target = target;
-    nf_shader *expected = nf_shader_print(field, &options, NULL), *shader = NULL;
-    assert_non_null(expected);
-    ledger book = {0};
-    options.host = (nf_host){.threads = 1, .allocator = {ledger_allocate, ledger_release, &book}};
-    for (int allowed = 0; !shader; allowed++) {
-        assert_int_equal(book.live, 0);
-        book.until_failure = allowed;
-        nf_error error = {0};
-        shader = nf_shader_print(field, &options, &error);
-        assert_int_equal(error.status, shader ? NF_OK : NF_ERROR_MEMORY);
-    }
-    assert_string_equal(shader->text, expected->text);
-    nf_shader_free(shader);
-    nf_shader_free(expected);
-    assert_int_equal(book.live, 0);
-}
-
-static void a_failed_allocation_is_an_error_and_leaks_nothing(void **state)
-{
-    (void)state;
-    nf_field *flat = compile(flat_text), *solid = compile(solid_text);
-    static const char *const targets[] = {"glsl", "c", "opencl", "godot", "unity", "unity-graph"};
-    for (size_t i = 0; i < sizeof targets / sizeof *targets; i++)
-        fail_each_allocation(flat, targets[i]);
-    fail_each_allocation(solid, "shadertoy");
-    nf_field_free(flat);
-    nf_field_free(solid);
 }
 
 static void a_shader_lists_what_its_code_uses(void **state)
@@ -130,7 +95,6 @@ static void a_long_chain_needs_no_deep_stack(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_failed_allocation_is_an_error_and_leaks_nothing),
         cmocka_unit_test(a_shader_lists_what_its_code_uses),
         cmocka_unit_test(a_hosts_own_functions_are_printed),
         cmocka_unit_test(a_long_chain_needs_no_deep_stack),

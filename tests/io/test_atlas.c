@@ -1,77 +1,8 @@
 // Atlases through the API: what the command cannot show.
-#include "../core/ledger.h"
 #include "font_support.h"
 #include "io/font/kerning.h"
 
 #include <hb.h>
-
-/// From a charset file to an atlas of several pages, and on to strings from that and the font.
-static bool do_everything(nf_host host, bool *saved, nf_error *error)
-{
-    nf_charset *set = nf_charset_create(&host, error);
-    nf_atlas_variant variant = {
-        .sources = &(nf_atlas_source){.path = DEJAVU}, .source_count = 1, .characters = set};
-    nf_atlas_options options = nf_atlas_defaults(NF_ATLAS_BMFONT_XML);
-    options.size = 12;
-    options.page_size[0] = options.page_size[1] = 20;
-    options.host = host;
-    nf_atlas *atlas = set && nf_charset_add_file(set, "set.txt", error)
-                          ? nf_atlas_create(&variant, 1, &options, error)
-                          : NULL;
-    *saved = atlas && nf_atlas_save(atlas, &(nf_atlas_files){.image = "a.png", .json_beside = true},
-                                    NULL, &host, error);
-    nf_atlas_free(atlas);
-    nf_charset_free(set);
-    bool done = *saved;
-    for (int i = 0; done && i < 2; i++) {
-        nf_field *field = nf_load_string(i ? DEJAVU : "a.json", "AV",
-                                         &(nf_string_options){.font.host = host}, error);
-        done = field != NULL;
-        nf_field_free(field);
-    }
-    return done;
-}
-
-static void fail_each_in_turn(nf_status status)
-{
-    nf_font_free(open_font(DEJAVU, 0));
-    write_file("set.txt",
-               "\xFF\xFE"
-               "A\0V\0",
-               6);
-    for (int turn = 0;; turn++) {
-        ledger memory = {status == NF_ERROR_MEMORY ? turn : -1, 0};
-        ledger polls = {status == NF_ERROR_MEMORY ? -1 : turn, 0};
-        nf_host host = {.threads = 1,
-                        .allocator = {ledger_allocate, ledger_release, &memory},
-                        .cancelled = ledger_cancelled,
-                        .user = &polls};
-        nf_error error = {0};
-        bool saved, done = do_everything(host, &saved, &error);
-        assert_int_equal(memory.live, 0);
-        assert_int_equal(count_files(), saved ? 5 : 1);
-        if (done) {
-            assert_true(turn > 10 && (memory.until_failure >= 0 || polls.until_failure >= 0));
-            return;
-        }
-        assert_int_equal(error.status, status);
-        static const char *const files[] = {"a.png", "a.page1.png", "a.json", "a.xml"};
-        for (size_t i = 0; saved && i < COUNT_OF(files); i++)
-            assert_int_equal(unlink(files[i]), 0);
-    }
-}
-
-static void each_allocation_may_fail(void **state)
-{
-    (void)state;
-    fail_each_in_turn(NF_ERROR_MEMORY);
-}
-
-static void it_may_be_cancelled_at_any_time(void **state)
-{
-    (void)state;
-    fail_each_in_turn(NF_ERROR_CANCELLED);
-}
 
 /// An atlas that grows bakes its tiles page by page, and the other as it measures them.
 static void tiles_are_the_same_whenever_they_are_baked(void **state)
@@ -143,8 +74,6 @@ static void damaged_kerning_tables_are_read_within_their_bounds(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        FOLDER_TEST(each_allocation_may_fail),
-        FOLDER_TEST(it_may_be_cancelled_at_any_time),
         cmocka_unit_test(tiles_are_the_same_whenever_they_are_baked),
         cmocka_unit_test(damaged_kerning_tables_are_read_within_their_bounds),
     };

@@ -1,9 +1,7 @@
-// Damaged volumes and sidecars are refused, and running out of memory is an error like any other.
+// Damaged volumes and sidecars are refused.
 #include "support.h"
 
-#include <nearfield/asset.h>
 #include <pthread.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -152,131 +150,6 @@ static void a_sidecar_may_have_a_byte_order_mark_and_other_keys(void **state)
     nf_grid_free(grid);
 }
 
-typedef struct budget {
-    atomic_int calls, live;
-    int failing_call; ///< From 1.
-} budget;
-
-static void *allocate(void *user, size_t size, size_t alignment)
-{
-    budget *self = user;
-    if (++self->calls == self->failing_call)
-        return NULL;
-    self->live++;
-    return aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
-}
-
-static void release(void *user, void *memory)
-{
-    ((budget *)user)->live--;
-    free(memory);
-}
-
-/// Fails each allocation in turn, in saving `grid` or, without one, in loading `path`.
-static void fail_each_allocation(const char *path, const nf_grid *grid, const nf_save_options *save)
-{
-    int files = count_files();
-    for (int call = 1;; call++) {
-        budget memory = {.failing_call = call};
-        nf_load_options options = nf_load_defaults();
-        options.host.allocator = (nf_allocator){allocate, release, &memory};
-        options.asset.animation = "";
-        nf_error error;
-        nf_field *field = grid ? NULL : nf_load(path, &options, &error);
-        bool done = grid ? nf_save_grid(grid, path, save, &options.host, &error) : field != NULL;
-        nf_field_free(field);
-        assert_int_equal(memory.live, 0);
-        if (memory.calls < call) {
-            assert_true(done);
-            return;
-        }
-        if (!done)
-            assert_error(&error, NF_ERROR_MEMORY, "out of memory");
-        assert_int_equal(count_files(), files);
-    }
-}
-
-static void any_allocation_may_fail(void **state)
-{
-    (void)state;
-    for (const volume_kind *kind = kinds; kind < kinds + KIND_COUNT; kind++) {
-        nf_grid *grid = make_grid(kind->format, 4, 3, 5);
-        save_grid(grid, kind);
-        fail_each_allocation(kind->path, grid, &kind->save);
-        fail_each_allocation(kind->path, NULL, NULL);
-        nf_grid_free(grid);
-    }
-    const volume_kind others[] = {{.path = "a.vdb"},
-                                  {.path = "a.exr", .save.engine = NF_ENGINE_GODOT},
-                                  {.path = "a.ktx2", .save.mips = true}};
-    for (const volume_kind *kind = others; kind < others + COUNT_OF(others); kind++) {
-        nf_grid *grid = make_level_set(9, 3, 10);
-        save_grid(grid, kind);
-        fail_each_allocation(kind->path, grid, &kind->save);
-        fail_each_allocation(kind->path, NULL, NULL);
-        nf_grid_free(grid);
-    }
-    const char *meshes[][2] = {{"a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"},
-                               {"a.off", "OFF\n3 1 0\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n"}};
-    for (size_t i = 0; i < COUNT_OF(meshes); i++) {
-        write_file(meshes[i][0], meshes[i][1], strlen(meshes[i][1]));
-        fail_each_allocation(meshes[i][0], NULL, NULL);
-    }
-}
-
-/// A skinned, morphing, animated triangle, cut by a texture. Its buffer is floats.
-static const char RIG[] =
-    "{'asset':{'version':'2.0'},'scenes':[{'nodes':[0]}],'buffers':[{'uri':'a.bin','byteLength':48}"
-    "],"
-    "'bufferViews':[{'buffer':0,'byteLength':48}],'skins':[{'joints':[1]}],"
-    "'accessors':[{'bufferView':0,'componentType':5126,'count':3,'type':'VEC3'},"
-    "{'bufferView':0,'componentType':5126,'count':3,'type':'VEC2'},"
-    "{'bufferView':0,'componentType':5126,'count':3,'type':'VEC4'},"
-    "{'bufferView':0,'componentType':5126,'count':2,'type':'SCALAR'},"
-    "{'componentType':5121,'count':3,'type':'VEC4'}],"
-    "'nodes':[{'name':'a','mesh':0,'skin':0},{}],'images':[{'uri':'a.tga'}],'textures':[{'source':"
-    "0}],"
-    "'materials':[{'alphaMode':'BLEND','pbrMetallicRoughness':{'baseColorTexture':{'index':0}}}],"
-    "'meshes':[{'weights':[1],'primitives':[{'material':0,'targets':[{'POSITION':0}],'attributes':"
-    "{'POSITION':0,'TEXCOORD_0':1,'COLOR_0':2,'JOINTS_0':4,'WEIGHTS_0':2}}]}],"
-    "'animations':[{'samplers':[{'input':3,'output':0}],"
-    "'channels':[{'sampler':0,'target':{'node':1,'path':'translation'}}]}]}";
-
-static void write_assets(void)
-{
-    const char *texts[][2] = {
-        {"a.obj",
-         "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\no a\n"
-         "usemtl a\nf 1/1 2/2 3/3\no UCX_a\nusemtl b\nf 1 2 3\ng c\nusemtl c\nf 1/1 2/2 3/3"},
-        {"a.mtl", "newmtl a\nmap_d a.tga\nnewmtl b\nmap_d a.tga\nnewmtl c\nmap_d absent.png\n"}};
-    for (size_t i = 0; i < COUNT_OF(texts); i++)
-        write_file(texts[i][0], texts[i][1], strlen(texts[i][1]));
-    char rig[sizeof RIG];
-    for (size_t i = 0; i < sizeof RIG; i++)
-        rig[i] = (char)(RIG[i] == '\'' ? '"' : RIG[i]);
-    write_file("a.gltf", rig, strlen(rig));
-    write_file("a.bin", (float[]){0, 1, 0, 0, 1, 1, 1, 1, 0, 0, 0, 1}, 12 * sizeof(float));
-    // Two by two texels of grey and alpha.
-    const uint8_t texture[26] = {[2] = 3, [12] = 2, [14] = 2, [16] = 16, [19] = 255, [23] = 255};
-    write_file("a.tga", texture, sizeof texture);
-}
-
-static void any_allocation_may_fail_for_an_asset(void **state)
-{
-    (void)state;
-    write_assets();
-    const char *paths[] = {"a.obj", "a.gltf"};
-    for (size_t i = 0; i < COUNT_OF(paths); i++) {
-        nf_asset *asset = nf_asset_open(paths[i], NULL, NULL);
-        assert_non_null(asset);
-        nf_cutout_info cutouts;
-        nf_field_free(nf_asset_field(asset, 0, &cutouts, NULL));
-        assert_int_equal(cutouts.cut, 1);
-        nf_asset_free(asset);
-        fail_each_allocation(paths[i], NULL, NULL);
-    }
-}
-
 /// Returns the path if each refusal names that file's own fault.
 static void *load_damaged(void *path)
 {
@@ -307,6 +180,18 @@ static void meshes_load_on_many_threads(void **state)
         assert_non_null(results[i]);
 }
 
+static void *allocate_little(void *user, size_t size, size_t alignment)
+{
+    (void)user;
+    return size < 1 << 20 ? aligned_alloc(alignment, (size / alignment + 1) * alignment) : NULL;
+}
+
+static void release(void *user, void *memory)
+{
+    (void)user;
+    free(memory);
+}
+
 static void a_huge_claim_is_refused_before_memory_is_taken_for_it(void **state)
 {
     (void)state;
@@ -318,9 +203,8 @@ static void a_huge_claim_is_refused_before_memory_is_taken_for_it(void **state)
     write_file(dds.path, bytes.data, bytes.size);
     free(bytes.data);
 
-    budget memory = {.failing_call = 2}; // The first holds the sidecar.
     nf_load_options options = nf_load_defaults();
-    options.host.allocator = (nf_allocator){allocate, release, &memory};
+    options.host.allocator = (nf_allocator){allocate_little, release, NULL};
     nf_error error;
     assert_null(nf_load(dds.path, &options, &error));
     assert_error(&error, NF_ERROR_INPUT, "cut off");
@@ -335,8 +219,6 @@ int main(void)
         FOLDER_TEST(the_sidecar_must_be_there_and_match),
         FOLDER_TEST(damaged_sidecars_are_refused),
         FOLDER_TEST(a_sidecar_may_have_a_byte_order_mark_and_other_keys),
-        FOLDER_TEST(any_allocation_may_fail),
-        FOLDER_TEST(any_allocation_may_fail_for_an_asset),
         FOLDER_TEST(meshes_load_on_many_threads),
         FOLDER_TEST(a_huge_claim_is_refused_before_memory_is_taken_for_it),
     };

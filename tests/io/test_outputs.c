@@ -3,67 +3,10 @@
 
 #include "io/system.h"
 
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-/// Tries to write `grid` over a smaller one, which must fail and change nothing.
-typedef bool attempt_fn(const nf_grid *grid, const volume_kind *kind, nf_error *error);
-
-static void assert_old_files_survive(attempt_fn *attempt, nf_status status, const char *cause)
-{
-    for (const volume_kind *kind = kinds; kind < kinds + KIND_COUNT; kind++) {
-        nf_grid *old = make_grid(kind->format, 4, 3, 5);
-        nf_grid *new = make_grid(kind->format, 64, 64, 64);
-        save_grid(old, kind);
-        int files = count_files();
-        nf_error error;
-        assert_false(attempt(new, kind, &error));
-        assert_error(&error, status, cause);
-        assert_int_equal(count_files(), files);
-        assert_loads_as(kind->path, old);
-        nf_grid_free(old);
-        nf_grid_free(new);
-    }
-}
-
-static bool after_the_first_poll(void *polls)
-{
-    return ++*(int *)polls > 1;
-}
-
-static bool save_and_cancel(const nf_grid *grid, const volume_kind *kind, nf_error *error)
-{
-    int polls = 0;
-    nf_host host = {.cancelled = after_the_first_poll, .user = &polls};
-    return nf_save_grid(grid, kind->path, &kind->save, &host, error);
-}
-
-static void cancelling_keeps_the_old_files(void **state)
-{
-    (void)state;
-    assert_old_files_survive(save_and_cancel, NF_ERROR_CANCELLED, "cancelled");
-}
-
-static bool save_without_room(const nf_grid *grid, const volume_kind *kind, nf_error *error)
-{
-    struct rlimit usual;
-    getrlimit(RLIMIT_FSIZE, &usual);
-    signal(SIGXFSZ, SIG_IGN);
-    setrlimit(RLIMIT_FSIZE, &(struct rlimit){1000, usual.rlim_max});
-    bool saved = nf_save_grid(grid, kind->path, &kind->save, NULL, error);
-    setrlimit(RLIMIT_FSIZE, &usual);
-    return saved;
-}
-
-static void a_failed_write_keeps_the_old_files(void **state)
-{
-    (void)state;
-    assert_old_files_survive(save_without_room, NF_ERROR_FILE, "free some space");
-}
 
 static void more_than_the_disk_holds_is_refused_at_once(void **state)
 {
@@ -92,6 +35,28 @@ static void a_failed_rename_undoes_the_others(void **state)
     assert_error(&error, NF_ERROR_FILE, "blocked");
     assert_file_holds("old", (file_bytes){"kept", 4});
     assert_int_equal(count_files(), 2);
+}
+
+static void a_group_replaces_all_its_files_or_none(void **state)
+{
+    (void)state;
+    nf_grid *old = make_grid(NF_FORMAT_U8, 4, 3, 5), *new = make_grid(NF_FORMAT_U8, 5, 4, 3);
+    const char *paths[] = {"blocked.dds", "old.dds", "new.dds"};
+    assert_true(nf_save_grid(old, "old.dds", NULL, NULL, NULL));
+    for (int is_blocked = 1; is_blocked >= 0; is_blocked--) {
+        nf_save_options save = {.group = nf_file_group_create(NULL, NULL)};
+        for (size_t i = 0; i < COUNT_OF(paths); i++)
+            assert_true(nf_save_grid(new, paths[i], &save, NULL, NULL));
+        assert_loads_as("old.dds", old);
+        if (is_blocked)
+            mkdir("blocked.dds", 0777);
+        assert_int_equal(nf_file_group_close(save.group, true, NULL), !is_blocked);
+        rmdir("blocked.dds");
+        assert_loads_as("old.dds", is_blocked ? old : new);
+        assert_int_equal(count_files(), is_blocked ? 2 : 6);
+    }
+    nf_grid_free(old);
+    nf_grid_free(new);
 }
 
 static void unwritable_paths_are_refused_by_the_check(void **state)
@@ -178,10 +143,9 @@ static void samples_replace_both_files_or_neither(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        FOLDER_TEST(cancelling_keeps_the_old_files),
-        FOLDER_TEST(a_failed_write_keeps_the_old_files),
         FOLDER_TEST(more_than_the_disk_holds_is_refused_at_once),
         FOLDER_TEST(a_failed_rename_undoes_the_others),
+        FOLDER_TEST(a_group_replaces_all_its_files_or_none),
         FOLDER_TEST(unwritable_paths_are_refused_by_the_check),
         FOLDER_TEST(options_must_suit_the_file_type),
         FOLDER_TEST(links_and_permissions_are_kept),

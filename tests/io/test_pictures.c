@@ -1,12 +1,10 @@
-// Drawing and writing pictures from C: running out of memory, and calls that make no sense.
+// Drawing and writing pictures from C: morphs, and calls that make no sense.
 #include "support.h"
 
 #include <math.h>
 #include <nearfield/nearfield.h>
-#include <stdatomic.h>
-#include <stdlib.h>
 
-enum { SIDE = 24, FRAMES = 2 };
+enum { SIDE = 24 };
 
 static nf_field *make_disc(double centre)
 {
@@ -17,80 +15,6 @@ static nf_field *make_disc(double centre)
     nf_grid_info info = {.layout = {{SIDE, SIDE, 1}, {{0, 0, 0}, {SIDE, SIDE, 0}}},
                          .encoding = {.format = NF_FORMAT_F32, .scale = 1}};
     return nf_grid_field(nf_grid_create(&info, distances, NULL, NULL));
-}
-
-static bool write_frames(const nf_morph *morph, const nf_view *view, const char *path,
-                         const nf_host *host, nf_error *error)
-{
-    uint8_t pixels[SIDE * SIDE * 3];
-    nf_picture_file *file =
-        nf_picture_file_open(path, &view->picture, (nf_timing){FRAMES, 10}, host, error);
-    bool going = file != NULL;
-    for (int frame = 0; going && frame < FRAMES; frame++) {
-        nf_field *shape = nf_morph_at(morph, 0.5 * frame, host, error);
-        going = shape && nf_render(shape, view, pixels, host, error) &&
-                nf_picture_file_add(file, pixels, error);
-        nf_field_free(shape);
-    }
-    return nf_picture_file_close(file, error);
-}
-
-static bool write_morph(const char *path, nf_host host, nf_error *error)
-{
-    nf_field *from = make_disc(6), *to = make_disc(17);
-    nf_render_options look = nf_render_defaults();
-    look.size[0] = SIDE;
-    look.paint.glow = look.paint.shadow = NF_EFFECT_AUTO;
-    nf_view view;
-    assert_true(nf_render_plan(from, &look, &view, NULL));
-    nf_morph_options options = nf_morph_defaults();
-    options.resolution = SIDE;
-    options.host = host;
-    nf_morph *morph = nf_morph_create(from, to, &options, error);
-    nf_field_free(from);
-    nf_field_free(to);
-    bool written = morph && write_frames(morph, &view, path, &host, error);
-    nf_morph_free(morph);
-    return written;
-}
-
-/// Counts down to one allocation that fails.
-typedef struct countdown {
-    atomic_int calls_left, held;
-} countdown;
-
-static void *take(void *user, size_t size, size_t alignment)
-{
-    countdown *state = user;
-    if (state->calls_left-- == 0)
-        return NULL;
-    state->held++;
-    return aligned_alloc(alignment, (size / alignment + 1) * alignment);
-}
-
-static void give_back(void *user, void *memory)
-{
-    ((countdown *)user)->held--;
-    free(memory);
-}
-
-static void a_failure_at_any_step_leaves_nothing(void **state)
-{
-    (void)state;
-    const char *const paths[] = {"a.gif", "a.apng"};
-    for (int i = 0; i < 2; i++) {
-        countdown memory = {0};
-        nf_host host = {.threads = 1, .allocator = {take, give_back, &memory}};
-        nf_error error;
-        int turn = 0;
-        for (; !write_morph(paths[i], host, &error); memory.calls_left = ++turn) {
-            assert_int_equal(error.status, NF_ERROR_MEMORY);
-            assert_int_equal(memory.held, 0);
-            assert_int_equal(count_files(), i);
-        }
-        assert_true(turn > 10 && memory.calls_left >= 0);
-        assert_int_equal(memory.held, 0);
-    }
 }
 
 static void an_animation_that_lacks_frames_is_not_kept(void **state)
@@ -146,7 +70,6 @@ static void a_morph_is_a_field_of_true_distances(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        FOLDER_TEST(a_failure_at_any_step_leaves_nothing),
         FOLDER_TEST(an_animation_that_lacks_frames_is_not_kept),
         cmocka_unit_test(bad_options_are_refused),
         cmocka_unit_test(a_morph_is_a_field_of_true_distances),

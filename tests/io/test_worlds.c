@@ -1,4 +1,4 @@
-// .nfw files and packing, when bytes are lost, memory runs out or the host cancels.
+// .nfw files and packing: lost bytes, edited worlds and progress.
 #include "support.h"
 
 #include <nearfield/nearfield.h>
@@ -83,100 +83,6 @@ static void an_edited_world_is_saved_as_it_stands(void **state)
     nf_field_free(field);
 }
 
-typedef struct ledger {
-    int allowed, live;
-} ledger;
-
-static void *allocate(void *user, size_t size, size_t alignment)
-{
-    ledger *books = user;
-    if (books->allowed-- == 0)
-        return NULL;
-    books->live++;
-    return aligned_alloc(alignment, (size + alignment) / alignment * alignment);
-}
-
-static void release(void *user, void *memory)
-{
-    ((ledger *)user)->live--;
-    free(memory);
-}
-
-static bool count_down(void *user)
-{
-    return ((ledger *)user)->allowed-- <= 0;
-}
-
-/// Packs over an old file with a larger budget, and makes that fail at each chance in turn.
-static void assert_failures_change_nothing(nf_status status)
-{
-    nf_asset *asset = open_level();
-    assert_true(pack(asset, 20e3, (nf_host){0}, NULL));
-    file_bytes old = read_file("level.nfw");
-    int chances = 0;
-    for (bool packed = false; !packed; chances += 1 + chances / 32) {
-        ledger books = {chances, 0};
-        nf_host host = {.threads = 1, .allocator = {allocate, release, &books}};
-        if (status == NF_ERROR_CANCELLED)
-            host = (nf_host){.threads = 1, .cancelled = count_down, .user = &books};
-        nf_error error;
-        packed = pack(asset, 30e3, host, &error);
-        assert_int_equal(books.live, 0);
-        assert_int_equal(count_files(), 2);
-        if (!packed) {
-            assert_int_equal(error.status, status);
-            assert_file_holds("level.nfw", old);
-        }
-    }
-    assert_true(chances > 10);
-    free(old.data);
-    nf_asset_free(asset);
-}
-
-static void packing_survives_failed_allocations(void **state)
-{
-    (void)state;
-    assert_failures_change_nothing(NF_ERROR_MEMORY);
-}
-
-static void packing_can_be_cancelled(void **state)
-{
-    (void)state;
-    assert_failures_change_nothing(NF_ERROR_CANCELLED);
-}
-
-static void loading_survives_each_failed_allocation(void **state)
-{
-    (void)state;
-    nf_field *field = NULL;
-    for (int allowed = 0; !field; allowed++) {
-        ledger books = {allowed, 0};
-        nf_load_options options = {
-            .host = {.threads = 1, .allocator = {allocate, release, &books}}};
-        nf_error error;
-        field = nf_load(STORED_FILES "/world.nfw", &options, &error);
-        assert_true(field ? allowed > 5 : error.status == NF_ERROR_MEMORY);
-        nf_field_free(field);
-        assert_int_equal(books.live, 0);
-    }
-}
-
-static void a_failed_export_leaves_nothing(void **state)
-{
-    (void)state;
-    nf_field *field = nf_load(STORED_FILES "/world.nfw", NULL, NULL);
-    for (int allowed = 0; allowed < 5; allowed++) { // Each of the five files allocates.
-        ledger books = {allowed, 0};
-        nf_host host = {.allocator = {allocate, release, &books}};
-        nf_error error;
-        assert_false(nf_world_export(nf_field_world(field), "gpu", &host, &error));
-        assert_int_equal(error.status, NF_ERROR_MEMORY);
-        assert_int_equal(books.live, 0);
-        assert_int_equal(count_files(), 0);
-    }
-    nf_field_free(field);
-}
-
 static void note_progress(void *user, double fraction)
 {
     double *last = user;
@@ -201,10 +107,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_cut_and_changed_byte_is_refused_before_any_is_used),
         FOLDER_TEST(an_edited_world_is_saved_as_it_stands),
-        FOLDER_TEST(packing_survives_failed_allocations),
-        FOLDER_TEST(packing_can_be_cancelled),
-        cmocka_unit_test(loading_survives_each_failed_allocation),
-        FOLDER_TEST(a_failed_export_leaves_nothing),
         FOLDER_TEST(progress_rises_to_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
