@@ -16,6 +16,10 @@ typedef struct nf_color {
     float red, green, blue, alpha;
 } nf_color;
 
+/// Reads RGB, RGBA, RRGGBB or RRGGBBAA, with or without a #, one of CSS's basic names, or "none".
+/// Returns false, and leaves `color` as it was, for any other text.
+NF_API bool nf_color_from_text(const char *text, nf_color *color);
+
 /// Pixels are packed 8-bit sRGB, with the top row first.
 typedef struct nf_picture_info {
     int width, height;

@@ -3,7 +3,6 @@
 import dataclasses
 import operator
 import os
-import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -75,12 +74,11 @@ def _box(value: Any, name: str) -> dict[str, Any]:
 
 def _color(value: Any, name: str) -> dict[str, float]:
     if isinstance(value, str):
-        match = re.fullmatch(r"#?((?:[0-9a-f]{2}){3,4}|[0-9a-f]{3,4})", value.strip().lower())
-        digits = match[1] if match else ""
-        digits = digits if len(digits) > 4 else "".join(2 * digit for digit in digits)
-        value = [part / 255 for part in bytes.fromhex(digits)]
+        color = ffi.new("nf_color *")
+        is_known = lib.nf_color_from_text(text(value.strip()), color)
+        value = [color.red, color.green, color.blue, color.alpha] if is_known else []
     if len(value) not in (3, 4):
-        raise ArgumentError(f"{name} must be '#rrggbb', or 3 or 4 numbers from 0 to 1")
+        raise ArgumentError(f"{name} must be '#rrggbb', a name, or 3 or 4 numbers from 0 to 1")
     return dict(zip(("red", "green", "blue", "alpha"), [*value, 1], strict=False))
 
 

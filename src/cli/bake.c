@@ -116,6 +116,10 @@ static bool check_usage(const request *asked)
     if (!require_path(&bake_command, asked->input, "an INPUT") ||
         !require_path(&bake_command, asked->output, "an output"))
         return false;
+    nf_geometry geometry = nf_geometry_of_path(asked->output);
+    if (geometry == NF_GEOMETRY_TRIANGLES || geometry == NF_GEOMETRY_CONTOUR)
+        return REFUSE("%s: bake writes textures; for a surface or a contour, use 'nearfield mesh'",
+                      asked->output);
     if (asked->bake.voxel > 0 && (asked->bake.resolution || asked->bake.size[0]))
         return REFUSE("--res and --voxel both set the size of the grid; give only one");
     if (asked->timing.frames && (is_set(asked) || is_batch(asked) || asked->texture.bleed))

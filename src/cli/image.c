@@ -84,9 +84,11 @@ bool require_image_for_options(const job *work)
                        : options->invert                     ? "--invert"
                        : options->tile                       ? "--tile"
                                                              : NULL;
+    // Text becomes an outline or an image too, but the options do not reach it.
+    bool is_text = work->asked->font.string || !nf_file_exists(work->asked->input);
+    bool is_picture = !is_text && (nf_field_image(work->field) || nf_field_is_outline(work->field));
     // Either end of a morph may be the image.
-    if (!name || nf_field_image(work->field) || nf_field_is_outline(work->field) ||
-        work->asked->picture.morph)
+    if (!name || is_picture || work->asked->picture.morph)
         return true;
     return REFUSE("%s: %s is for bitmaps and masks, and %s; leave it out", work->asked->input, name,
                   nf_field_grid(work->field) ? "its sidecar or layout says that this file is baked"

@@ -47,7 +47,7 @@ bool check_string_options(const request *asked)
     const font_request *font = &asked->font;
     if (font->string)
         return true;
-    if (nf_is_font_path(asked->input))
+    if (nf_is_font_path(asked->input) && nf_file_exists(asked->input))
         return REFUSE("%s: a font is many shapes; choose some with --string TEXT or as "
                       "'%s?text=Hello', or bake them all with 'nearfield atlas'",
                       asked->input, asked->input);

@@ -47,7 +47,7 @@ static exit_status take_slice(rendering *self)
 {
     const request *asked = self->work.asked;
     nf_box box = has_solid_bounds(asked) ? asked->bake.bounds : nf_field_bounds(self->work.field);
-    int axis = asked->picture.slice.axis - 'x';
+    int axis = asked->picture.slice.axis ? asked->picture.slice.axis - 'x' : 2;
     double place = asked->picture.slice.has_place ? asked->picture.slice.place
                                                   : (box.min[axis] + box.max[axis]) / 2;
     int x = axis == 0 ? 2 : 0, y = axis == 1 ? 2 : 1;
@@ -73,9 +73,6 @@ bool check_picture_dimension(const request *asked, const nf_field *shown)
         return !solid_option(asked) ||
                REFUSE("%s: %s is for 3D pictures, and this one is 2D; leave it out", asked->input,
                       solid_option(asked));
-    if (asked->render.style == NF_STYLE_DEBUG)
-        return REFUSE("%s: the debug style shows a plane, and this is 3D; add --slice z",
-                      asked->input);
     return (paint->outline == 0 && paint->glow == 0 && paint->shadow == 0) ||
            REFUSE("%s: --outline, --glow and --shadow are for 2D, and this is 3D; leave them out",
                   asked->input);
@@ -96,7 +93,9 @@ exit_status render_load(rendering *self)
         return complain_of(&error);
     self->shown = self->work.field;
     self->bounds = asked->bake.bounds;
-    if (asked->picture.slice.axis && (status = take_slice(self)) != STATUS_DONE)
+    bool is_sliced = asked->picture.slice.axis || (asked->render.style == NF_STYLE_DEBUG &&
+                                                   nf_field_dimension(self->shown) == 3);
+    if (is_sliced && (status = take_slice(self)) != STATUS_DONE)
         return status;
     if (!check_picture_dimension(asked, self->shown))
         return STATUS_USAGE;

@@ -5,9 +5,7 @@
 #include "values.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 static bool read_size(request *asked, argument given)
 {
@@ -69,35 +67,11 @@ const option picture_options[] = {
     {0},
 };
 
-/// CSS's basic colours, in its hexadecimal.
-static const char *hex_for_name(const char *name)
-{
-    static const char *const named[][2] = {
-        {"none", "0000"},   {"transparent", "0000"}, {"black", "000"},     {"white", "fff"},
-        {"gray", "808080"}, {"grey", "808080"},      {"red", "f00"},       {"orange", "ffa500"},
-        {"yellow", "ff0"},  {"lime", "0f0"},         {"green", "008000"},  {"cyan", "0ff"},
-        {"blue", "00f"},    {"navy", "000080"},      {"purple", "800080"}, {"magenta", "f0f"}};
-    for (size_t i = 0; i < sizeof named / sizeof *named; i++)
-        if (strcasecmp(name, named[i][0]) == 0)
-            return named[i][1];
-    return name + (*name == '#');
-}
-
 static bool read_color(argument given, nf_color *color)
 {
-    const char *hex = hex_for_name(given.text);
-    size_t length = strlen(hex), digits = length > 4 ? 2 : 1;
-    if (strspn(hex, "0123456789abcdefABCDEF") != length ||
-        (length != 3 && length != 4 && length != 6 && length != 8))
-        return refuse_value(given, "a colour as RRGGBB or RRGGBBAA (ff8800), a basic name "
-                                   "(white), or none");
-    float parts[4] = {0, 0, 0, 1};
-    for (size_t i = 0; i < length / digits; i++) {
-        char pair[] = {hex[i * digits], hex[i * digits + digits - 1], '\0'};
-        parts[i] = (float)strtol(pair, NULL, 16) / 255;
-    }
-    *color = (nf_color){parts[0], parts[1], parts[2], parts[3]};
-    return true;
+    return nf_color_from_text(given.text, color) ||
+           refuse_value(given,
+                        "a colour as RRGGBB or RRGGBBAA (ff8800), a basic name (white), or none");
 }
 
 static bool read_effect(argument given, double *size)

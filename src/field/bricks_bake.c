@@ -45,7 +45,8 @@ typedef struct beam {
 static bool check_options(const nf_field *field, const nf_bake_options *options, nf_error *error)
 {
     if (field->dimension != 3)
-        return NF_FAIL(error, NF_ERROR_ARGUMENT, "a sparse volume is 3D, and this field is 2D");
+        return NF_FAIL(error, NF_ERROR_ARGUMENT,
+                       "a sparse volume is 3D, and this field is 2D; bake it to a texture");
     if ((options->format != NF_FORMAT_AUTO && options->format != NF_FORMAT_U8) ||
         options->type != NF_SDF || options->normalize || options->inside_positive || options->mask)
         return NF_FAIL(error, NF_ERROR_ARGUMENT,

@@ -98,7 +98,8 @@ nf_field *nf_field_slice(const nf_field *field, int axis, double at, const nf_ho
                          nf_error *error)
 {
     if (!field || field->dimension != 3) {
-        nf_error_set(error, NF_ERROR_ARGUMENT, "only a 3D shape has slices");
+        nf_error_set(error, NF_ERROR_ARGUMENT,
+                     "only a 3D shape has slices; draw this one as it is");
         return NULL;
     }
     if (axis < 0 || axis > 2 || !(fabs(at) <= NF_MAX_COORDINATE)) {

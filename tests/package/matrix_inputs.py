@@ -60,6 +60,7 @@ def file(name, *facts):
     return Input((f"../{name}",), *facts)
 
 
+MOST_TYPES = 1 if os.environ.get("NEARFIELD_QUICK") else None  # Of each family of files.
 BAKED = {2: ["npy", "png", "dds", "ktx2", "exr"]}
 BAKED[3] = [*BAKED[2], "nrrd", "vf", "vdb"]
 INPUTS = {
@@ -80,12 +81,12 @@ INPUTS = {
 }
 for axes, baked in ((2, "texture"), (3, "volume")):
     INPUTS[f"{axes}D mask"] = file(f"mask{axes}.npy", axes, "image")
-    for ending in ("glsl", "hlsl", "json", "vm", "t3d"):
+    for ending in ("glsl", "hlsl", "json", "vm", "t3d")[:MOST_TYPES]:
         INPUTS[f"{axes}D {ending}"] = file(f"formula{axes}.{ending}", axes, "formula", True)
     INPUTS[f"{axes}D -e"] = Input(("-e", code(axes)), axes, "formula", True)
     body = f"return {code(axes, 'float', 'UV' if axes == 2 else 'Position')};"
     INPUTS[f"{axes}D piped"] = Input(("-e", body), axes, "formula", True, True)
-    for ending in BAKED[axes][: 2 if os.environ.get("NEARFIELD_QUICK") else None]:
+    for ending in BAKED[axes][:MOST_TYPES]:
         INPUTS[f"{axes}D {ending}"] = file(f"baked{axes}.{ending}", axes, baked)
 
 

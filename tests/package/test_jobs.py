@@ -266,3 +266,9 @@ def test_the_viewer(ball):
     assert (
         ElementTree.fromstring(page._repr_html_().replace("\n", "&#10;")).get("srcdoc") == page.html
     )
+
+
+def test_colours_have_the_names_of_the_command():
+    pixels = nf.Formula("sd_circle(p, 1.0)").render(size=16, fill="Orange", background="none")
+    assert pixels[8, 8].tolist() == [255, 165, 0, 255]
+    assert pixels[0, 0, 3] == 0

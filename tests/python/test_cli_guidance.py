@@ -33,6 +33,9 @@ def props(tmp_path):
         ("mesh paw.svg -o a.glb", 2, "paw.svg: a 2D field has no triangles"),
         ("bake box.obj -o a.png --res 8,8", 2, "box.obj: a 3D grid needs"),
         ("render paw.svg --slice z -o a.png", 2, "paw.svg: only a 3D shape"),
+        ("bake box.obj -o a.glb", 2, "use 'nearfield mesh'"),
+        ("bake typo.ttf -o a.png", 1, "typo.ttf: no such file"),
+        ("bake font.ttf --string A --invert -o a.png", 2, "--invert is for bitmaps"),
         ("bake box.obj --face 1 -o a.png", 2, "add --string TEXT"),
         ("bake font.ttf?face=0 -o a.png", 1, "adding &text=Hello"),
         ("bake font.ttf?text=a骨 -o a.png", 1, "font.ttf: it has no U+9AA8"),
@@ -84,3 +87,9 @@ def test_a_node_file_lists_its_parameters_in_its_own_order(nearfield, tmp_path):
     document = {"format_version": 1, "nodes": nodes, "result": "ball"}
     (tmp_path / "a.json").write_text(json.dumps(document))
     assert [each["name"] for each in nearfield.report("info", "a.json")["parameters"]] == [*"zam"]
+
+
+def test_the_debug_style_of_a_solid_is_its_middle_slice(nearfield, tmp_path):
+    nearfield("render", "box.obj", "--style", "debug", "--size", 32, "-o", "a.png")
+    nearfield("render", "box.obj", "--slice", "z=2.5", "--size", 32, "-o", "b.png")
+    assert (tmp_path / "a.png").read_bytes() == (tmp_path / "b.png").read_bytes()

@@ -334,7 +334,6 @@ def test_odd_scenes_still_give_a_picture(nearfield, options):
         ([*SPHERE, "--sun", "0,0,0"], "direction"),
         ([*SPHERE, "--samples", 0], "256"),
         ([*SPHERE, "--slice", "w=1"], "z=0"),
-        ([*SPHERE, "--style", "debug"], "--slice"),
         ([*SPHERE, "--glow"], "for 2D"),
         ([*SPHERE, "--turntable"], "--frames"),
         ([*SPHERE, "--style", "normal", "-o", "a.npy"], "depths"),
