@@ -81,6 +81,12 @@ def test_fallbacks_and_missing_characters(nearfield):
         )
 
 
+def test_any_page_stands_for_its_atlas(nearfield):
+    source_for(nearfield, "msdf")
+    text = "Quick @ zebras, 123"
+    assert (draw(nearfield, "a.page1.png", text) == draw(nearfield, "a.json", text)).all()
+
+
 def test_an_atlas_without_page_names(nearfield, tmp_path):
     layout = make(nearfield, DEJAVU).document
     ours = draw(nearfield, "a.json", "Text")

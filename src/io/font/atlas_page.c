@@ -2,51 +2,12 @@
 
 #include "base/error.h"
 #include "field/grid.h"
-#include "io/text.h"
+#include "io/font/atlas_layout.h"
+#include "io/system.h"
 
-#include <jansson.h>
 #include <nearfield/atlas.h>
 #include <nearfield/shader_file.h>
-
-/// A larger file is taken for no layout, unread.
-enum { MOST_LAYOUT_BYTES = 256 << 20 };
-
-/// OUT.json for itself, for OUT.png and for OUT.page1.png.
-static bool name_layout(const char *path, nf_path *layout)
-{
-    if (nf_path_has_extension(path, ".json"))
-        return nf_path_append(path, "", layout, NULL);
-    if (!nf_path_has_extension(path, ".png") || !nf_path_with_ending(path, "", layout, NULL))
-        return false;
-    char *dot = strrchr(layout->text, '.');
-    if (dot && strncmp(dot, ".page", 5) == 0 && dot[5] && !dot[5 + strspn(dot + 5, "0123456789")])
-        *dot = '\0';
-    nf_path stem = *layout;
-    return nf_path_append(stem.text, ".json", layout, NULL);
-}
-
-/// Sets `atlas` to the layout's object of that name, or to NULL if this is no layout. Fails only
-/// for want of memory.
-static bool load_description(const char *layout, const nf_allocator *allocator, json_t **atlas,
-                             nf_error *error)
-{
-    nf_buffer contents = {.allocator = allocator};
-    nf_error cause = {0};
-    json_t *document = NULL;
-    if (nf_buffer_load_within(&contents, layout, MOST_LAYOUT_BYTES, &cause) &&
-        nf_text_decode(&contents, &cause)) {
-        size_t length = nf_span_length(nf_span_of_text(&contents));
-        nf_buffer_add(&contents, "", 1);
-        // This spares a node file from being parsed twice.
-        if (nf_buffer_check(&contents, &cause) && strstr(contents.data, "\"atlas\""))
-            document = json_loadb(nf_span_of_text(&contents).start, length, 0, NULL);
-    }
-    nf_buffer_free(&contents);
-    *atlas = json_object_get(document, "atlas");
-    *atlas = json_is_string(json_object_get(*atlas, "type")) ? json_incref(*atlas) : NULL;
-    json_decref(document);
-    return cause.status != NF_ERROR_MEMORY || NF_FAIL(error, cause.status, "%s", cause.message);
-}
+#include <string.h>
 
 static double number(const json_t *atlas, const char *key)
 {
@@ -103,51 +64,41 @@ static nf_grid *grid_of(const json_t *atlas, const nf_image *image, const nf_all
     return grid;
 }
 
-/// Fails if the layout lists no such page.
-static bool name_listed_page(const json_t *atlas, const char *layout, size_t page, nf_path *path)
+static nf_field *load_page(const nf_atlas_layout *layout, const nf_load_options *options,
+                           nf_error *error)
 {
-    const char *name = json_string_value(json_array_get(json_object_get(atlas, "pages"), page));
-    return name && nf_path_beside(layout, nf_path_name(name), path, NULL);
-}
-
-static nf_field *load_page(const json_t *atlas, const char *path, const char *layout,
-                           const nf_load_options *options, nf_error *error)
-{
-    nf_path first, other;
-    if (nf_path_has_extension(path, ".json")) {
-        bool is_listed = name_listed_page(atlas, layout, 0, &first) && nf_file_exists(first.text);
-        if (!is_listed && !nf_path_with_ending(layout, ".png", &first, error))
-            return NULL;
-        path = first.text;
-    }
-    if (options->on_file) {
-        options->on_file(options->host.user, layout);
-        options->on_file(options->host.user, path);
-        for (size_t page = 0; page < NF_MAX_PAGES && name_listed_page(atlas, layout, page, &other);
-             page++)
-            options->on_file(options->host.user, other.text);
-    }
+    nf_atlas_layout_files(layout, options->on_file, options->host.user);
+    nf_path path;
     nf_image image;
-    if (!nf_load_image(path, &image, &options->host, error))
+    if (!nf_atlas_layout_page(layout, layout->given_page < 0 ? 0 : layout->given_page, &path,
+                              error) ||
+        !nf_load_image(path.text, &image, &options->host, error))
         return NULL;
-    nf_grid *grid = grid_of(atlas, &image, &options->host.allocator, error);
+    nf_grid *grid = grid_of(layout->atlas, &image, &options->host.allocator, error);
     nf_image_free(&image, &options->host);
-    return grid ? nf_grid_field(grid) : NULL;
+    return nf_grid_field(grid);
 }
 
 bool nf_try_atlas_page(const char *path, const nf_load_options *options, nf_field **page,
                        nf_error *error)
 {
-    nf_path layout, sidecar;
-    if (!name_layout(path, &layout) || !nf_path_append(path, ".json", &sidecar, NULL) ||
-        nf_file_exists(sidecar.text))
+    nf_path sidecar;
+    if (!(nf_path_has_extension(path, ".json") || nf_path_has_extension(path, ".png")) ||
+        !nf_path_append(path, ".json", &sidecar, NULL) || nf_file_exists(sidecar.text))
         return false;
-    json_t *atlas;
-    if (load_description(layout.text, &options->host.allocator, &atlas, error) && !atlas)
-        return false;
-    *page = atlas ? load_page(atlas, path, layout.text, options, error) : NULL;
-    json_decref(atlas);
-    return true;
+    nf_atlas_layout layout;
+    nf_error cause = {0};
+    if (!nf_atlas_layout_read(&layout, path, true, &options->host.allocator, &cause) &&
+        cause.status == NF_ERROR_MEMORY) {
+        nf_error_set(error, cause.status, "%s", cause.message);
+        *page = NULL;
+        return true;
+    }
+    bool is_page = json_is_string(json_object_get(layout.atlas, "type"));
+    if (is_page)
+        *page = load_page(&layout, options, error);
+    json_decref(layout.document);
+    return is_page;
 }
 
 nf_field *nf_load_atlas_page(const char *path, const nf_host *host, nf_error *error)

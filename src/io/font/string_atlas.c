@@ -3,11 +3,10 @@
 
 #include "base/utf8.h"
 #include "io/font/atlas_file.h"
-#include "io/text.h"
+#include "io/font/atlas_layout.h"
 #include "text/charset.h"
 #include "text/lettering.h"
 
-#include <jansson.h>
 #include <stdlib.h>
 
 /// No layout has a number past this, in ems or in texels.
@@ -23,10 +22,8 @@ typedef struct entry {
 } entry;
 
 typedef struct setting {
-    const char *path; ///< As it was given.
-    nf_path layout;
+    nf_atlas_layout layout;
     const nf_string_options *options;
-    const json_t *atlas;
     bool y_down;
     nf_list glyphs, pairs, quads;
     nf_image page;
@@ -83,7 +80,8 @@ static void place_glyph(setting *self, const json_t *glyph, const double pen[2])
         double plane = number(json_object_get(glyph, "planeBounds"), sides[i]);
         double texel = number(json_object_get(glyph, "atlasBounds"), sides[i]);
         quad.plane[i] = pen[i % 2] + (i % 2 && self->y_down ? -plane : plane);
-        quad.texels[i] = i % 2 && !self->y_down ? number(self->atlas, "height") - texel : texel;
+        quad.texels[i] =
+            i % 2 && !self->y_down ? number(self->layout.atlas, "height") - texel : texel;
     }
     if (quad.plane[2] > quad.plane[0] + 1e-9 && quad.plane[3] > quad.plane[1] + 1e-9 &&
         quad.texels[2] > quad.texels[0] + 1e-9)
@@ -116,31 +114,6 @@ static const char *set_line(setting *self, const char *text, double y)
     return end;
 }
 
-static bool name_page(const setting *self, int page, nf_path *path, nf_error *error)
-{
-    const json_t *pages = json_object_get(self->atlas, "pages");
-    const char *name = json_string_value(json_array_get(pages, (size_t)page));
-    if (page == 0 && nf_path_has_extension(self->path, ".png"))
-        return nf_path_append(self->path, "", path, error);
-    if (name)
-        return nf_path_beside(self->layout.text, nf_path_name(name), path, error);
-    return page == 0 ? nf_path_with_ending(self->layout.text, ".png", path, error)
-                     : NF_FAIL(error, NF_ERROR_INPUT,
-                               "the layout names no page %d; make the atlas again", page);
-}
-
-static void tell_of_files(const setting *self)
-{
-    const nf_string_options *options = self->options;
-    size_t pages =
-        nf_min_size(json_array_size(json_object_get(self->atlas, "pages")), NF_MAX_PAGES);
-    options->on_file(options->font.host.user, self->layout.text);
-    nf_path path;
-    for (size_t page = 0; page == 0 || page < pages; page++)
-        if (name_page(self, (int)page, &path, NULL))
-            options->on_file(options->font.host.user, path.text);
-}
-
 static bool load_page(void *user, int page, nf_image *image, nf_error *error)
 {
     setting *self = user;
@@ -148,16 +121,18 @@ static bool load_page(void *user, int page, nf_image *image, nf_error *error)
     nf_path path;
     nf_image_free(&self->page, host);
     self->page = (nf_image){0};
-    if (!name_page(self, page, &path, error) || !nf_load_image(path.text, image, host, error))
+    if (!nf_atlas_layout_page(&self->layout, page, &path, error) ||
+        !nf_load_image(path.text, image, host, error))
         return false;
     self->page = *image;
-    return (image->format == NF_FORMAT_U8 && image->size[0] == number(self->atlas, "width") &&
-            image->size[1] == number(self->atlas, "height")) ||
+    return (image->format == NF_FORMAT_U8 &&
+            image->size[0] == number(self->layout.atlas, "width") &&
+            image->size[1] == number(self->layout.atlas, "height")) ||
            NF_FAIL(error, NF_ERROR_INPUT,
                    "%s is not the 8-bit page of %.0f x %.0f that the layout describes; make the "
                    "atlas again",
-                   nf_path_name(path.text), number(self->atlas, "width"),
-                   number(self->atlas, "height"));
+                   nf_path_name(path.text), number(self->layout.atlas, "width"),
+                   number(self->layout.atlas, "height"));
 }
 
 static bool has_known_type(const json_t *atlas)
@@ -169,26 +144,24 @@ static bool has_known_type(const json_t *atlas)
     return false;
 }
 
-static nf_field *set_text(setting *self, const json_t *document, const char *text,
-                          nf_arena *scratch)
+static nf_field *set_text(setting *self, const char *text, nf_arena *scratch)
 {
+    const json_t *document = self->layout.document;
     const json_t *variant = json_array_get(json_object_get(document, "variants"), 0);
     const json_t *table = variant ? variant : document, *glyphs = json_object_get(table, "glyphs");
-    self->atlas = json_object_get(document, "atlas");
-    self->y_down = has_text(self->atlas, "yOrigin", "top");
-    if (!self->atlas || !json_object_get(json_array_get(glyphs, 0), "unicode")) {
+    self->y_down = has_text(self->layout.atlas, "yOrigin", "top");
+    if (!self->layout.atlas || !json_object_get(json_array_get(glyphs, 0), "unicode")) {
         nf_error_set(scratch->error, NF_ERROR_INPUT,
                      "not the layout of an atlas of characters; give the .json that "
                      "'nearfield atlas' wrote, or a font");
         return NULL;
     }
-    if (!has_known_type(self->atlas)) {
+    if (!has_known_type(self->layout.atlas)) {
         nf_error_set(scratch->error, NF_ERROR_INPUT,
                      "its \"type\" is none of sdf, msdf and their kin; make the atlas again");
         return NULL;
     }
-    if (self->options->on_file)
-        tell_of_files(self);
+    nf_atlas_layout_files(&self->layout, self->options->on_file, self->options->font.host.user);
     if (!index_entries(&self->glyphs, glyphs, NULL, "unicode") ||
         !index_entries(&self->pairs, json_object_get(table, "kerning"), "unicode1", "unicode2"))
         return NULL;
@@ -196,39 +169,18 @@ static nf_field *set_text(setting *self, const json_t *document, const char *tex
     step = step > 0 ? step : number(json_object_get(table, "metrics"), "lineHeight");
     for (int line = 0; *(text = set_line(self, text, -line * step)); line++)
         text++;
-    double range = number(self->atlas, "distanceRange");
+    double range = number(self->layout.atlas, "distanceRange");
     nf_quads quads = {.items = self->quads.items,
                       .count = self->quads.count,
-                      .has_median = has_text(self->atlas, "type", "msdf") ||
-                                    has_text(self->atlas, "type", "mtsdf"),
+                      .has_median = has_text(self->layout.atlas, "type", "msdf") ||
+                                    has_text(self->layout.atlas, "type", "mtsdf"),
                       .range = range > 0 ? range : 1,
-                      .middle = number(self->atlas, "distanceRangeMiddle"),
+                      .middle = number(self->layout.atlas, "distanceRangeMiddle"),
                       .load_page = load_page,
                       .user = self};
     return self->quads.failed ? NULL
                               : nf_quads_field(&quads, self->options->resolution,
                                                &self->options->font.host, scratch);
-}
-
-static json_t *load_layout(setting *self, nf_error *error)
-{
-    bool is_page = nf_path_has_extension(self->path, ".png");
-    if (!(is_page ? nf_path_with_ending(self->path, ".json", &self->layout, error)
-                  : nf_path_append(self->path, "", &self->layout, error)))
-        return NULL;
-    nf_buffer contents = {.allocator = &self->options->font.host.allocator};
-    json_t *document = NULL;
-    if (nf_text_load(&contents, self->layout.text, error)) {
-        nf_span text = nf_span_of_text(&contents);
-        json_error_t cause;
-        if (!(document = json_loadb(text.start, nf_span_length(text), 0, &cause)))
-            nf_error_set(error, NF_ERROR_INPUT, "damaged (line %d: %s); make the atlas again",
-                         cause.line, cause.text);
-    }
-    if (!document && is_page)
-        nf_error_locate(error, nf_path_name(self->layout.text));
-    nf_buffer_free(&contents);
-    return document;
 }
 
 nf_field *nf_load_atlas_string(const char *path, const char *text, const nf_string_options *options,
@@ -242,15 +194,14 @@ nf_field *nf_load_atlas_string(const char *path, const char *text, const nf_stri
         return NULL;
     }
     nf_arena scratch = {.allocator = options->font.host.allocator, .error = error};
-    setting self = {.path = path,
-                    .options = options,
+    setting self = {.options = options,
                     .glyphs = NF_LIST(entry, &scratch),
                     .pairs = NF_LIST(entry, &scratch),
                     .quads = NF_LIST(nf_quad, &scratch)};
-    json_t *document = load_layout(&self, error);
-    nf_field *field = document ? set_text(&self, document, text, &scratch) : NULL;
+    bool is_read = nf_atlas_layout_read(&self.layout, path, false, &scratch.allocator, error);
+    nf_field *field = is_read ? set_text(&self, text, &scratch) : NULL;
     nf_image_free(&self.page, &options->font.host);
-    json_decref(document);
+    json_decref(self.layout.document);
     nf_arena_clear(&scratch);
     return field;
 }
