@@ -1,7 +1,7 @@
 #include "io/find_file.h"
 
 #include "io/folder_cache.h"
-#include "io/xml.h"
+#include "io/text.h"
 
 #include <string.h>
 

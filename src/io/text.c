@@ -25,6 +25,40 @@ nf_span nf_span_word(nf_span *span)
     return (nf_span){start, end};
 }
 
+static bool starts_with_any(const nf_span *span, const char *characters)
+{
+    for (; *characters; characters++)
+        if (*span->start == *characters)
+            return true;
+    return false;
+}
+
+nf_span nf_span_until(nf_span *span, const char *stops)
+{
+    const char *start = span->start;
+    while (span->start < span->end && !starts_with_any(span, stops))
+        span->start++;
+    return (nf_span){start, span->start};
+}
+
+void nf_span_skip_any(nf_span *span, const char *skipped)
+{
+    while (span->start < span->end && starts_with_any(span, skipped))
+        span->start++;
+}
+
+bool nf_span_pass(nf_span *span, const char *mark)
+{
+    while (span->start < span->end) {
+        const char *found = memchr(span->start, mark[0], nf_span_length(*span));
+        span->start = found ? found : span->end;
+        if (nf_span_skip(span, mark))
+            return true;
+        span->start += found != NULL;
+    }
+    return false;
+}
+
 nf_span nf_span_trim(nf_span span)
 {
     while (span.start < span.end && is_blank(*span.start))

@@ -45,6 +45,15 @@ static inline bool nf_span_skip(nf_span *span, const char *prefix)
 /// Takes the next word. It is empty at the end of the span and at a # comment.
 nf_span nf_span_word(nf_span *span);
 
+/// Takes what comes before the first of the characters in `stops`, which stays.
+nf_span nf_span_until(nf_span *span, const char *stops);
+
+/// Moves past any of the characters in `skipped`.
+void nf_span_skip_any(nf_span *span, const char *skipped);
+
+/// Moves past the next `mark`. If there is none, moves to the end and returns false.
+bool nf_span_pass(nf_span *span, const char *mark);
+
 /// Without blanks at either end.
 nf_span nf_span_trim(nf_span span);
 

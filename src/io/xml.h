@@ -29,13 +29,4 @@ nf_span nf_xml_attribute(const nf_xml_element *element, const char *name);
 /// The element that "#id" or "url(#id)" refers to, or NF_XML_NONE.
 size_t nf_xml_follow(const nf_xml *xml, nf_span reference);
 
-/// Takes what comes before the first of the characters in `stops`, which stays.
-nf_span nf_span_until(nf_span *span, const char *stops);
-
-/// Moves past any of the characters in `skipped`.
-void nf_span_skip_any(nf_span *span, const char *skipped);
-
-/// Moves past the next `mark`. If there is none, moves to the end and returns false.
-bool nf_span_pass(nf_span *span, const char *mark);
-
 #endif

@@ -4,8 +4,8 @@
 #include "io/find_file.h"
 #include "io/image/bitmap.h"
 #include "io/mesh/names.h"
+#include "io/text.h"
 #include "io/volume/volume.h"
-#include "io/xml.h"
 
 #include <nearfield/asset.h>
 

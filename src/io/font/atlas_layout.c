@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "base/geometry.h"
 #include "io/text.h"
-#include "io/xml.h"
 
 #include <nearfield/atlas.h>
 

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "io/mesh/fbx_nodes.h"
 #include "io/mesh/mesh_file.h"
-#include "io/xml.h"
+#include "io/text.h"
 
 enum { VERSION_OFFSET = 23, HEADER_BYTES = 27, FIRST_WIDE_VERSION = 7500, DEEPEST_RECORD = 64 };
 

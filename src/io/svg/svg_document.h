@@ -3,7 +3,7 @@
 #define NF_IO_SVG_DOCUMENT_H
 
 #include "io/svg/svg_library.h"
-#include "io/xml.h"
+#include "io/text.h"
 
 #include <nearfield/raster.h>
 

@@ -2,7 +2,8 @@
 #ifndef NF_IO_SVG_PAINT_H
 #define NF_IO_SVG_PAINT_H
 
-#include "io/xml.h"
+#include "base/list.h"
+#include "io/text.h"
 
 #include <nearfield/outline.h>
 #include <nearfield/raster.h>
