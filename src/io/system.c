@@ -124,6 +124,18 @@ bool nf_input_fail(nf_error *error)
                    advice_for(code));
 }
 
+/// A checkout without Git LFS has a few lines of text in place of each large file.
+static bool check_not_pointer(const nf_input *input, nf_error *error)
+{
+    enum { LARGEST_POINTER = 1024 };
+    static const char mark[] = "version https://git-lfs.";
+    char start[sizeof mark - 1];
+    return input->size > LARGEST_POINTER || !nf_input_read(input, 0, start, sizeof start, NULL) ||
+           memcmp(start, mark, sizeof start) != 0 ||
+           NF_FAIL(error, NF_ERROR_INPUT,
+                   "this is only Git LFS's pointer to the file; fetch it with `git lfs pull`");
+}
+
 static bool measure_input(nf_input *input, nf_error *error)
 {
     nf_file_status status;
@@ -143,7 +155,7 @@ bool nf_input_open(nf_input *input, const char *path, nf_error *error)
     input->descriptor = nf_os_open(path);
     if (input->descriptor < 0)
         return nf_input_fail(error);
-    if (measure_input(input, error))
+    if (measure_input(input, error) && check_not_pointer(input, error))
         return true;
     nf_input_close(input);
     return false;

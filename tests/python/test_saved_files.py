@@ -8,7 +8,7 @@ import pytest
 from asset_writers import CARD_OBJ, Gltf, disc_alpha, encode, in_alpha, put
 from atlas_support import DEJAVU
 from cli_support import ROOT
-from mesh_writers import gltf
+from mesh_writers import assert_boxes, describe, gltf, gltf_parts, obj
 from PIL import Image
 from test_custom_node import RING
 
@@ -39,7 +39,7 @@ def gltf_card(name):
 def texts(name):
     """For each kind, a command and its files by extension. The first file goes last in the command.
     All have this name, by which they refer to each other."""
-    obj = CARD_OBJ.replace("card.mtl", f"{name}.mtl")
+    card = CARD_OBJ.replace("card.mtl", f"{name}.mtl")
     mtl = f"newmtl Leaf\nmap_d {name}.png\n"
     glsl = (
         f'#include "{name}.hlsli"\nfloat scene(vec2 p) {{ return HALF(field("{name}.svg", p)); }}\n'
@@ -47,7 +47,7 @@ def texts(name):
     header = "// é\n#define HALF(x) \\\n (0.5 * x)\n"
     atlas = ["atlas", "--size", 12, DEJAVU]
     return {
-        "obj": (BAKE, {"obj": obj, "mtl": mtl, "png": LEAF}),
+        "obj": (BAKE, {"obj": card, "mtl": mtl, "png": LEAF}),
         "gltf": (BAKE, gltf_card(name)),
         "svg": (BAKE, {"SVG": SVG}),
         "svg from .NET": (BAKE, {"svg": SVG.replace("UTF-8", "utf-16")}),
@@ -118,6 +118,35 @@ def test_a_batch_reads_and_follows_such_files(nearfield):
     made = {path.name for path in nearfield.folder.glob("to */*") if path.suffix != ".json"}
     made = {name.rsplit(".", 1)[0] for name in made if name[0] != "."}
     assert made == {f"{AWKWARD}.GLSL", f"{AWKWARD}.svg", "nodes.JSON"}
+
+
+def test_names_that_only_windows_would_find(nearfield):
+    document, data = gltf_parts()
+    put(nearfield, "Parts/Box.bin", data)
+    assert_boxes(describe(nearfield, "Box.gltf", gltf(document, data, "parts\\box.BIN")))
+    put(nearfield, "Parts/Common.glsl", "#define GAP 0.25\n")
+    text = '#include "parts\\common.glsl"\nfloat f(vec3 p) { return field("box.gltf", p) - GAP; }'
+    assert result(nearfield, *BAKE, put(nearfield, "a.glsl", text)) == result(
+        nearfield, *BAKE, "-e", 'field("Box.gltf", p) - 0.25'
+    )
+
+
+def test_gltf_integers_with_a_point(nearfield):
+    document, data = gltf_parts()
+    document = json.loads(json.dumps(document), parse_int=float)
+    assert_boxes(describe(nearfield, "box.gltf", gltf(document, data)))
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32"])
+def test_other_wide_text_is_named(nearfield, encoding):
+    name = put(nearfield, "a.obj", obj().decode().encode(encoding))
+    assert "as UTF-8" in nearfield.fails("info", name)
+
+
+@pytest.mark.parametrize("extension", ["fbx", "obj", "png", "svg", "ttf"])
+def test_a_file_that_git_lfs_has_not_fetched(nearfield, extension):
+    pointer = f"version https://git-lfs.github.com/spec/v1\noid sha256:{'0' * 64}\nsize 12345\n"
+    assert "git lfs pull" in nearfield.fails("info", put(nearfield, f"a.{extension}", pointer))
 
 
 BALL, DISC = ["-e", "sd_sphere(p, 0.7)"], ["-e", "sd_circle(p, 0.7)"]

@@ -128,6 +128,21 @@ def test_an_empty_page_says_so(nearfield, tmp_path):
     assert texels.min() > 0
 
 
+@pytest.mark.parametrize(
+    ("styles", "fill"),
+    [
+        ("", "var(--fill-0, black)"),
+        ("", "var(--a, var(--b, rgb(0, 0, 0)))"),
+        (":root { --ink: var(--dark); --dark : #000 }", "var(--ink, none)"),
+        (":root { --a: var(--a) } circle { fill: #000 }", "var(--a)"),
+    ],
+)
+def test_css_variables(nearfield, tmp_path, styles, fill):
+    disc = DISC.replace("/>", f' style="fill: {fill}"/>')
+    svg = write_svg(tmp_path, f'<style>{styles}</style><g fill="none">{disc}</g>')
+    assert sample(nearfield, svg, [(50, 40)]) == pytest.approx(-25, abs=0.02)
+
+
 def test_compressed_and_utf16_files_are_read(nearfield, tmp_path):
     svg = write_svg(tmp_path, DISC)
     (tmp_path / "a.svgz").write_bytes(gzip.compress(svg.read_bytes()))

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/geometry.h"
 #include "io/find_file.h"
+#include "io/svg/svg_variables.h"
 
 #define MOST_BYTES ((size_t)256 << 20)
 #define CSS_DPI 96
@@ -69,15 +70,13 @@ static bool read_text(const nf_svg_library *library, const char *path, nf_buffer
         return false;
     if (text->size > 2 && memcmp(text->data, "\x1F\x8B", 2) == 0 && !inflate(library, text, error))
         return false;
-    if (text->size > MOST_BYTES)
-        return NF_FAIL(error, NF_ERROR_LIMIT, "unpacked, the SVG is over %zu MiB; simplify it",
-                       MOST_BYTES >> 20);
-    if (!nf_text_decode(text, error))
+    if (text->size <= MOST_BYTES &&
+        (!nf_text_decode(text, error) || !nf_svg_resolve_variables(text, MOST_BYTES, error)))
         return false;
     drop_wide_declaration(text);
-    // librsvg would read some such files, and their references would go uncounted.
-    return !memchr(text->data, '\0', nf_min_size(text->size, 4)) ||
-           NF_FAIL(error, NF_ERROR_INPUT, "it is not SVG, or has zero bytes; save it as UTF-8");
+    return text->size <= MOST_BYTES ||
+           NF_FAIL(error, NF_ERROR_LIMIT, "unpacked, the SVG is over %zu MiB; simplify it",
+                   MOST_BYTES >> 20);
 }
 
 /// librsvg reads only what lies in the base file's folder or below it, and never the network.
@@ -128,16 +127,15 @@ bool nf_svg_open(nf_svg_document *document, const char *path, const nf_load_opti
                  nf_arena *scratch, nf_error *error)
 {
     nf_buffer file = {.allocator = &scratch->allocator};
-    bool parsed = nf_svg_library_open(&document->library, error) &&
-                  read_text(&document->library, path, &file, error) &&
-                  nf_svg_check_expansion((nf_span){file.data, file.data + file.size},
-                                         &document->has_crowded_layer, scratch) &&
-                  nf_svg_library_can_draw(&document->library,
-                                          (nf_span){file.data, file.data + file.size}, error) &&
-                  parse(document, path, (nf_span){file.data, file.data + file.size}, error);
+    bool read = nf_svg_library_open(&document->library, error) &&
+                read_text(&document->library, path, &file, error);
+    nf_span text = read ? (nf_span){file.data, file.data + file.size} : (nf_span){0};
+    bool parsed = read && nf_svg_check_imports(path, text, scratch) &&
+                  nf_svg_check_expansion(text, &document->has_crowded_layer, scratch) &&
+                  nf_svg_library_can_draw(&document->library, text, error) &&
+                  parse(document, path, text, error);
     if (parsed && options->on_search)
-        nf_skim_links(path, (nf_span){file.data, file.data + file.size}, NF_LINK_HREF,
-                      options->on_search, options->host.user);
+        nf_skim_links(path, text, NF_LINK_HREF, options->on_search, options->host.user);
     nf_buffer_free(&file);
     if (!parsed)
         return false;

@@ -41,4 +41,7 @@ bool nf_svg_draw_curves(const nf_svg_document *document, nf_buffer *drawing);
 /// Also finds whether it draws thousands of elements as one layer, as it does to fade them.
 bool nf_svg_check_expansion(nf_span text, bool *has_crowded_layer, nf_arena *scratch);
 
+/// Refuses a document, read from `path`, whose style sheets or includes never end.
+bool nf_svg_check_imports(const char *path, nf_span text, const nf_arena *scratch);
+
 #endif
