@@ -10,6 +10,10 @@
 
 #define NF_MAX_FRAMES 100000
 
+/// The timing of an animation in the command and in Python, unless another is asked for.
+#define NF_DEFAULT_FRAMES 50
+#define NF_DEFAULT_FRAME_RATE 25
+
 typedef struct nf_timing {
     int frames;
     double rate; ///< Frames a second, from 0.1 to 240; for a GIF, to 50.

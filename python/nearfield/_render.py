@@ -21,9 +21,6 @@ from nearfield._sharing import disown, holding, reads
 if TYPE_CHECKING:
     from nearfield._field import Field
 
-FRAME_RATE = 25
-ANIMATION_FRAMES = 50
-
 
 def painted(options: Mapping[str, Any]) -> Mapping[str, Any]:
     """A fill that is given is wanted, even if the field has colours of its own."""
@@ -83,7 +80,7 @@ def frames(
     field: Field,
     count: int,
     *,
-    fps: float = FRAME_RATE,
+    fps: float = api.NF_DEFAULT_FRAME_RATE,
     turntable: bool | None = None,
     **options: Unpack[api.RenderOptions],
 ) -> Iterator[Bytes]:
@@ -127,14 +124,16 @@ def render_to(
     path: api.Text,
     *,
     frames: int | None = None,
-    fps: float = FRAME_RATE,
+    fps: float = api.NF_DEFAULT_FRAME_RATE,
     turntable: bool | None = None,
     **options: Unpack[api.RenderOptions],
 ) -> None:
     """Writes a .png, numbered frames, or a .gif or .apng, which has 50 frames by default."""
     if frames is None:
         moves = field.dimension == 3 or lib.nf_field_is_formula(field._c)
-        frames = ANIMATION_FRAMES if moves and lib.nf_is_animation_path(_convert.path(path)) else 1
+        frames = (
+            api.NF_DEFAULT_FRAMES if moves and lib.nf_is_animation_path(_convert.path(path)) else 1
+        )
     call, name = Call(), ffi.new("char[]", len(_convert.path(path)) + 64)
     call(lib.nf_check_picture_output, _convert.path(path), (frames, fps))
     for frame in range(frames if field._files else 0):
@@ -149,7 +148,7 @@ def save_frames(
     pictures: Iterable[ArrayLike],
     *,
     count: int | None = None,
-    fps: float = FRAME_RATE,
+    fps: float = api.NF_DEFAULT_FRAME_RATE,
     **host: Unpack[api.Host],
 ) -> None:
     """Writes uint8 pictures as a .gif, a .apng or .png files. With `count`, one at a time."""

@@ -53,7 +53,7 @@ static double time_of(const sequence *self, int frame)
 static bool choose_step(sequence *self)
 {
     const request *asked = self->work->asked;
-    self->step = 1 / (asked->timing.rate > 0 ? asked->timing.rate : DEFAULT_FRAME_RATE);
+    self->step = 1 / (asked->timing.rate > 0 ? asked->timing.rate : NF_DEFAULT_FRAME_RATE);
     if (nf_field_is_formula(self->work->field))
         return true;
     const nf_asset_info *info = self->work->asset ? nf_asset_describe(self->work->asset) : NULL;

@@ -9,8 +9,6 @@
 #include "report.h"
 #include "system.h"
 
-enum { DEFAULT_FRAMES = 50 };
-
 static bool has_effects(const request *asked)
 {
     const nf_paint *paint = &asked->render.paint;
@@ -41,9 +39,9 @@ static nf_timing choose_timing(const request *asked, bool moves)
 {
     nf_timing timing = asked->timing;
     if (timing.frames == 0)
-        timing.frames = moves && nf_is_animation_path(asked->output) ? DEFAULT_FRAMES : 1;
+        timing.frames = moves && nf_is_animation_path(asked->output) ? NF_DEFAULT_FRAMES : 1;
     if (timing.rate == 0)
-        timing.rate = DEFAULT_FRAME_RATE;
+        timing.rate = NF_DEFAULT_FRAME_RATE;
     return timing;
 }
 

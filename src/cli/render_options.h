@@ -6,8 +6,6 @@
 
 extern const option picture_options[], paint_options[], shot_options[], animation_options[];
 
-enum { DEFAULT_FRAME_RATE = 25 };
-
 /// The readers of --frames and --fps, which bake has too.
 bool read_frames(request *asked, argument given);
 bool read_rate(request *asked, argument given);
