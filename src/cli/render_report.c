@@ -18,16 +18,11 @@ void render_print_summary(const rendering *self)
                job_duration(&self->work).text);
 }
 
-static json_t *describe_vector(const double vector[3])
-{
-    return json_pack("[fff]", vector[0], vector[1], vector[2]);
-}
-
 static json_t *describe_shot(const nf_shot *shot)
 {
-    return json_pack("{s:o, s:o, s:f, s:o, s:f, s:f}", "eye", describe_vector(shot->camera.eye),
-                     "look", describe_vector(shot->camera.look), "fov", shot->camera.fov, "sun",
-                     describe_vector(shot->sun), "far", shot->depth_limit, "stride", shot->stride);
+    return json_pack("{s:o, s:o, s:f, s:o, s:f, s:f}", "eye", report_vector(shot->camera.eye, 3),
+                     "look", report_vector(shot->camera.look, 3), "fov", shot->camera.fov, "sun",
+                     report_vector(shot->sun, 3), "far", shot->depth_limit, "stride", shot->stride);
 }
 
 json_t *render_describe(const rendering *self)

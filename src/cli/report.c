@@ -27,7 +27,7 @@ json_t *report_path(const char *path)
     return json_string(mended);
 }
 
-static json_t *report_vector(const double *vector, int dimension)
+json_t *report_vector(const double *vector, int dimension)
 {
     return json_pack(dimension == 2 ? "[ff]" : "[fff]", vector[0], vector[1], vector[2]);
 }

@@ -12,6 +12,7 @@ void report_watch_memory(void);
 /// A file name as a string, even if it is not UTF-8.
 json_t *report_path(const char *path);
 
+json_t *report_vector(const double *vector, int dimension);
 /// `min` and `max`.
 json_t *report_box(nf_box box, int dimension);
 

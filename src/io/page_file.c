@@ -1,3 +1,4 @@
+// The viewer's page on disk: saved once, or kept up with its sources.
 #include "base/error.h"
 #include "io/platform/platform.h"
 #include "io/system.h"

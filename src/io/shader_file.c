@@ -1,3 +1,4 @@
+// Saving a shader, and its textures beside it.
 #include "io/file_group.h"
 
 #include <nearfield/file.h>

@@ -1,3 +1,4 @@
+// Saving the library's material functions for Unreal, in a folder.
 #include "io/file_group.h"
 
 #include <nearfield/unreal.h>

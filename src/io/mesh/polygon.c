@@ -5,6 +5,7 @@
 #include "base/geometry.h"
 
 #include "base/vector.h"
+
 #include <math.h>
 #include <stddef.h>
 
