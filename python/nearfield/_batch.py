@@ -1,6 +1,8 @@
 """Many inputs to one folder. The library names the outputs and knows what is up to date."""
 
+import functools
 import os
+import uuid
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, closing
@@ -15,7 +17,7 @@ from nearfield._bake import BakeToOptions
 from nearfield._call import HOST_KEYWORDS, Call
 from nearfield._errors import Error
 from nearfield._field import Field
-from nearfield._native import ffi, lib
+from nearfield._native import NULL, ffi, lib
 from nearfield._sources import load_options
 
 
@@ -39,13 +41,20 @@ class BatchReport:
         return not self.failed
 
 
+@functools.lru_cache(maxsize=4)
+def _folders(batch: uuid.UUID) -> Any:
+    """The listings of folders that one batch's loads share within a process."""
+    return Call()(lib.nf_folder_cache_create, NULL, free=lib.nf_folder_cache_free)
+
+
 def _bake_item(
-    item: api.BatchItem, loading: dict[str, Any], baking: BakeToOptions
+    item: api.BatchItem, batch: uuid.UUID, loading: dict[str, Any], baking: BakeToOptions
 ) -> tuple[str, bytes]:
     """Runs wherever the executor puts it. Returns the output and its receipt."""
     host = {name: value for name, value in baking.items() if name in HOST_KEYWORDS}
     call, source = Call(host | loading), _convert.path(item.input)
     chosen = load_options(call, [])
+    chosen.folders = call.keep(_folders(batch))
     receipt = call(lib.nf_receipt_create, source, call.host, free=lib.nf_receipt_free)
     note = call.callback("void(void *, char *)", lambda _, path: lib.nf_receipt_note(receipt, path))
     chosen.on_file = chosen.on_search = note
@@ -167,7 +176,9 @@ def bake_batch(
             threads = lib.nf_host_threads(Call({"threads": baking.get("threads")}).host)
             baking["threads"] = max(1, threads // max(1, len(stale)))
             executor = stack.enter_context(ThreadPoolExecutor(threads))
-        outcomes = stack.enter_context(closing(_outcomes(executor, stale, loading, baking)))
+        outcomes = stack.enter_context(
+            closing(_outcomes(executor, stale, uuid.uuid4(), loading, baking))
+        )
         for done, (number, outcome) in enumerate(outcomes, 1):
             if isinstance(outcome, BaseException):
                 report.failed[items[number].input] = str(outcome) or repr(outcome)

@@ -22,7 +22,6 @@ LEFT_OUT = {
     "nf_system_seconds nf_path_name nf_*_exists": "Python has its own",
     "nf_load_points nf_points_free nf_save_samples nf_save_depths": "np.load and np.save",
     "nf_bricks_plan": "Bricks.info",
-    "nf_folder_cache_*": "each item of a batch is a task that stands alone",
     "nf_file_group_*": "it is for the command's `bake --frames`",
     "nf_live_page_*": "it follows files, which the command's `view` does",
     "nf_bake_slabs": "bake_window, which needs no callback",

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from concurrent.futures import Executor, Future
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -272,3 +273,26 @@ def test_colours_have_the_names_of_the_command():
     pixels = nf.Formula("sd_circle(p, 1.0)").render(size=16, fill="Orange", background="none")
     assert pixels[8, 8].tolist() == [255, 165, 0, 255]
     assert pixels[0, 0, 3] == 0
+
+
+def test_a_batch_lists_a_folder_once_and_the_next_lists_it_anew():
+    """A library in another letter case hides a mesh's far triangle, if it is found."""
+    corners = "".join(f"v {x} {y} 0\n" for x, y in [(0, 0), (1, 0), (0, 1), (9, 0), (9, 1)])
+    Path("in").mkdir()
+    PIL.Image.new("RGBA", (2, 2)).save("in/clear.png")
+    faces = "vt 0 0\nf 1 2 3\nusemtl gone\nf 2/1 4/1 5/1\n"
+    for name in "ab":
+        Path(f"in/{name}.obj").write_text(f"mtllib m.mtl\n{corners}{faces}")
+
+    class Saver(Executor):
+        """Bakes in turn, and saves the library after the first input."""
+
+        def submit(self, function, *arguments):
+            future = Future()
+            future.set_result(function(*arguments))
+            Path("in/M.MTL").write_text("newmtl gone\nmap_d clear.png\n")
+            return future
+
+    for is_found in (False, True):
+        report = nf.bake_batch("in", "out", executor=Saver(), match="*.obj", res=16, force=True)
+        assert [nf.load(path).bounds[1, 0] < 5 for path in report.baked.values()] == [is_found] * 2
