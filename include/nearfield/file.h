@@ -73,7 +73,9 @@ NF_API nf_load_options nf_load_defaults(void);
 /// NULL. Any number of threads may load at once. Assimp and the JSON library use their own memory,
 /// not the host's.
 /// A .nfw file is a world or a sparse volume, and needs no sidecar.
-/// A JPEG, or a .png or .npy file without a sidecar, is an image: see nf_image_create.
+/// A page of an atlas, with its layout beside it, is a grid whose unit is the texel. The layout
+/// stands for its first page. "Font.ttf?text=Hi" or "atlas.json?text=Hi" is as nf_load_string.
+/// Any other JPEG, .png or .npy file without a sidecar is an image: see nf_image_create.
 /// An SVG becomes an outline or, if curves cannot say what it shows, an image's field. The image
 /// options apply to both. librsvg is opened on first use, stays open, and uses its own memory.
 NF_API nf_field *nf_load(const char *path, const nf_load_options *options, nf_error *error);

@@ -30,11 +30,7 @@ def load(path: api.Text, **options: Unpack[api.LoadOptions]) -> Field:
     """Opens a mesh, image, SVG, formula, baked grid, atlas page or world as a Field."""
     call, files = Call(options), [_convert.path(path)]
     chosen = load_options(call, files)
-    if lib.nf_is_atlas_page(files[0]):
-        pointer = call(lib.nf_load_atlas_page, files[0], call.host, free=lib.nf_field_free)
-    else:
-        pointer = call(lib.nf_load, files[0], chosen, free=lib.nf_field_free)
-    field: Field = Field._adopt(pointer)
+    field: Field = Field._adopt(call(lib.nf_load, files[0], chosen, free=lib.nf_field_free))
     field._remember(load, os.path.abspath(path), keywords=options)
     field._note_files(files)
     return field

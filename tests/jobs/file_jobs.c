@@ -175,6 +175,18 @@ static bool pack(trial *self)
     return world && note_field(self, nf_world_field(world));
 }
 
+static bool pack_field(trial *self)
+{
+    nf_pack_options options = nf_pack_defaults();
+    options.voxel = strstr(self->input->path, ".nfw") ? 0 : 3.0 / self->side;
+    options.host = self->host;
+    nf_field *field =
+        nf_load(self->input->path, &(nf_load_options){.host = self->host}, &self->error);
+    const char *path = output_path(self, "level.nfw");
+    nf_world *world = field ? nf_pack_field(field, path, &options, NULL, &self->error) : NULL;
+    return world && note_field(self, nf_world_field(world));
+}
+
 static bool save_world(trial *self)
 {
     return nf_save_world(self->input->field, output_path(self, "a.nfw"), &self->host, &self->error);
@@ -274,6 +286,7 @@ const job file_jobs[] = {
     {"save an atlas", save_atlas, DEJAVU, "unity.png", save_larger_atlas},
     {"save an atlas", save_atlas, DEJAVU, "plain.png", bake_in_the_way},
     {"pack", pack, "level.obj", "plain budget", pack},
+    {"pack a field", pack_field, "box.off volume.nfw world.nfw", NULL, pack_field},
     {"save a world", save_world, "world.nfw volume.nfw", NULL, save_world},
     {"export a world", export_world, "world.nfw", NULL, export_world},
     {"search a folder", search_folder},

@@ -237,6 +237,7 @@ static bool load_string(trial *self)
 const job source_jobs[] = {
     {"load", load, MESHES " " FORMULAS " " VOLUMES " badge.svg blur.svgz disc.jpg"},
     {"load", load, "leaf.png mask.png voxels.npy", "plain tile distance"},
+    {"load", load, "atlas.png atlas.json " DEJAVU "?text=Ab"},
     {"load a custom node", load_custom_node, "disc.hlsl"},
     {"open an asset", open_asset, "level.obj"},
     {"pose", pose, "level.obj rig.gltf"},

@@ -6,7 +6,6 @@
 #include "io/system.h"
 
 #include <nearfield/atlas.h>
-#include <nearfield/shader_file.h>
 #include <string.h>
 
 static double number(const json_t *atlas, const char *key)
@@ -98,18 +97,5 @@ bool nf_try_atlas_page(const char *path, const nf_load_options *options, nf_fiel
     if (is_page)
         *page = load_page(&layout, options, error);
     json_decref(layout.document);
-    return is_page;
-}
-
-nf_field *nf_load_atlas_page(const char *path, const nf_host *host, nf_error *error)
-{
-    return nf_load(path, &(nf_load_options){.host = host ? *host : (nf_host){0}}, error);
-}
-
-bool nf_is_atlas_page(const char *path)
-{
-    nf_field *page = NULL;
-    bool is_page = nf_try_atlas_page(path, &(nf_load_options){0}, &page, NULL);
-    nf_field_free(page);
     return is_page;
 }
