@@ -93,7 +93,7 @@ def test_effects_are_parameters(nearfield):
     assert np.abs(opacity - np.clip(0.5 - (distance - 0.2) * SIDE / 2, 0, 1)).max() < 0.03
     assert np.abs(color[np.abs(distance - 0.1) < 0.07] - [1, 0, 0]).max() < 0.01
     _, opacity = draw(nodes, glow_size=0.46, glow_color=[1, 1, 1, 1])
-    assert np.abs(opacity - np.exp(-distance / 0.1))[distance > 0.02].max() < 0.011
+    assert np.abs(opacity - np.clip(1 - distance / 0.46, 0, 1) ** 4)[distance > 0.02].max() < 0.002
     _, opacity = draw(nodes, shadow_offset=[0.5, 0.5, 0, 0], shadow_color=[0, 0, 0, 1])
     assert (opacity[SIDE // 4, 3 * SIDE // 4], opacity[3 * SIDE // 4, 3 * SIDE // 4]) == (1, 0)
 
