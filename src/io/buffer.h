@@ -3,7 +3,7 @@
 #define NF_IO_BUFFER_H
 
 #include "base/memory.h"
-#include "io/system.h"
+#include "io/output.h"
 
 #include <string.h>
 

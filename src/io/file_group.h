@@ -2,7 +2,7 @@
 #ifndef NF_IO_FILE_GROUP_H
 #define NF_IO_FILE_GROUP_H
 
-#include "io/system.h"
+#include "io/output.h"
 
 #include <nearfield/file.h>
 

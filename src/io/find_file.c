@@ -42,7 +42,7 @@ void nf_path_mend(nf_path *path)
         return;
     nf_path mended = *path;
     turn_slashes(&mended);
-    if (nf_file_mend_case(&mended, 0))
+    if (nf_folder_cache_mend(NULL, &mended, 0))
         *path = mended;
 }
 

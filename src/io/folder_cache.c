@@ -3,6 +3,7 @@
 #include "base/ascii.h"
 #include "base/parallel.h"
 #include "io/dictionary.h"
+#include "io/mesh/names.h"
 #include "io/platform/platform.h"
 
 #include <string.h>
@@ -58,9 +59,24 @@ static bool remember_name(void *user, const char *name)
     return true;
 }
 
-static bool mend_from_cache(void *user, const char *path, char *name)
+static bool take_spelling(void *name, const char *on_disk)
 {
-    nf_folder_cache *cache = user;
+    if (nf_name_compare(nf_span_of(on_disk), nf_span_of(name)) != 0)
+        return true;
+    memcpy(name, on_disk, strlen(name));
+    return false;
+}
+
+/// Gives `name`, which is the end of `path`, its letter case on disk. Fails if it is not there.
+static bool mend_by_listing(const char *path, char *name)
+{
+    nf_path folder;
+    return nf_path_beside(path, ".", &folder, NULL) &&
+           nf_os_list(folder.text, take_spelling, name) && nf_file_exists(path);
+}
+
+static bool mend_from_cache(nf_folder_cache *cache, const char *path, char *name)
+{
     nf_path folder, key;
     if (!nf_path_beside(path, ".", &folder, NULL) || !name_key(path, name, &key))
         return false;
@@ -72,11 +88,22 @@ static bool mend_from_cache(void *user, const char *path, char *name)
     nf_os_unlock();
     if (spelled)
         memcpy(name, spelled, strlen(name));
-    return spelled || (!is_whole && nf_file_mend_name(NULL, path, name));
+    return spelled || (!is_whole && mend_by_listing(path, name));
 }
 
 bool nf_folder_cache_mend(nf_folder_cache *cache, nf_path *path, size_t known)
 {
-    return cache ? nf_file_mend_names(path, known, mend_from_cache, cache)
-                 : nf_file_mend_case(path, known);
+    for (char *name = path->text + known; *name;) {
+        char *end = name + strcspn(name, "/"), after = *end;
+        *end = '\0';
+        bool found =
+            end == name || nf_file_exists(path->text) ||
+            (cache ? mend_from_cache(cache, path->text, name) : mend_by_listing(path->text, name));
+        *end = after;
+        if (!found)
+            return false;
+        name = end + (after != '\0');
+    }
+    nf_file_status status;
+    return nf_os_status(path->text, &status) && status.kind == NF_KIND_FILE;
 }

@@ -6,7 +6,8 @@
 
 #include <nearfield/file.h>
 
-/// nf_file_mend_case, through a cache that may be NULL. Safe on several threads.
+/// Whether `path` is a file, once each name after its first `known` bytes has been given the
+/// letter case that it has on disk. `cache` may be NULL. Safe on several threads.
 bool nf_folder_cache_mend(nf_folder_cache *cache, nf_path *path, size_t known);
 
 #endif

@@ -1,7 +1,7 @@
 // The viewer's page on disk: saved once, or kept up with its sources.
 #include "base/error.h"
+#include "io/output.h"
 #include "io/platform/platform.h"
-#include "io/system.h"
 #include "render/page.h"
 #include "render/script_json.h"
 

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "io/npy.h"
+#include "io/output.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 // Whatever goes wrong, the old files stay whole and nothing else is left behind.
 #include "support.h"
 
-#include "io/system.h"
+#include "io/output.h"
 
 #include <stdio.h>
 #include <stdlib.h>

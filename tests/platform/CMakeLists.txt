@@ -1,7 +1,8 @@
 # The platform code of io and of the command. It is built here without the format libraries, so
 # that these tests run wherever the core's do.
 
-set(io_sources buffer.c mesh/names.c path.c system.c text.c platform/${nearfield_platform}.c)
+set(io_sources buffer.c dictionary.c folder_cache.c mesh/names.c output.c path.c system.c text.c
+               platform/${nearfield_platform}.c)
 list(TRANSFORM io_sources PREPEND ${PROJECT_SOURCE_DIR}/src/io/)
 add_executable(test_platform_files test_files.c ${io_sources})
 target_link_libraries(test_platform_files PRIVATE core_test_support)

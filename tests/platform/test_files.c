@@ -1,8 +1,9 @@
 // Reading and replacing files, in a folder under the current one.
 #include "support.h"
 
+#include "io/folder_cache.h"
+#include "io/output.h"
 #include "io/platform/platform.h"
-#include "io/system.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -132,7 +133,7 @@ static void one_file_is_known_by_any_path(void **state)
     assert_false(nf_file_same(FOLDER "/absent", "absent"));
     assert_false(nf_file_same(FILE_NAME, FOLDER));
     nf_path shouted = {FOLDER "/Ж 🦊.BIN"};
-    assert_true(nf_file_mend_case(&shouted, 0));
+    assert_true(nf_folder_cache_mend(NULL, &shouted, 0));
     assert_true(nf_file_same(shouted.text, FILE_NAME));
 }
 

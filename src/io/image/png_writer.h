@@ -3,7 +3,7 @@
 #ifndef NF_IO_PNG_WRITER_H
 #define NF_IO_PNG_WRITER_H
 
-#include "io/system.h"
+#include "io/output.h"
 
 #include <nearfield/host.h>
 

@@ -2,7 +2,7 @@
 #ifndef NF_IO_FRAME_H
 #define NF_IO_FRAME_H
 
-#include "io/system.h"
+#include "io/output.h"
 
 #include <nearfield/picture_file.h>
 

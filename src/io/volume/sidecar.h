@@ -2,7 +2,7 @@
 #ifndef NF_IO_SIDECAR_H
 #define NF_IO_SIDECAR_H
 
-#include "io/system.h"
+#include "io/output.h"
 #include "io/volume/sheet.h"
 
 #include <nearfield/grid.h>

@@ -2,7 +2,7 @@
 #ifndef NF_IO_NFW_FILE_H
 #define NF_IO_NFW_FILE_H
 
-#include "io/system.h"
+#include "io/output.h"
 #include "world/nfw.h"
 
 #define NF_NFW_EXTENSION ".nfw"
