@@ -20,6 +20,7 @@ from mesh_writers import (
     off,
     ply,
     refusal,
+    text_fbx,
     text_stl,
 )
 
@@ -210,6 +211,7 @@ DAMAGED = {
     "index.glb": (glb(*gltf_parts(faces=PAST_THE_END)), "out of range"),
     "index.fbx": (binary_fbx(fbx_tree(faces=PAST_THE_END)), "no triangles"),
     "none.fbx": (binary_fbx(fbx_tree(faces=[[0, 1]])), "no triangles"),
+    "count.fbx": (text_fbx(fbx_tree()).replace(b"*24", b"*4294967296", 1), "damaged or not FBX"),
     "box.blend": (b"BLENDER", "unknown file type"),
 }
 

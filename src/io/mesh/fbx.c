@@ -146,16 +146,20 @@ static void read_line(nf_span line, nf_fbx_nodes *nodes)
     }
 }
 
-/// Counts the braces that stand outside quotes and comments. Returns false once too many are open.
-static bool follow_braces(nf_span line, int *depth)
+/// Follows the braces, and the counts of arrays, that stand outside quotes and comments.
+static bool check_line(nf_span line, size_t bytes_left, int *depth, nf_error *error)
 {
     bool is_quoted = false;
     for (const char *at = line.start; at < line.end && (is_quoted || *at != ';'); at++) {
         is_quoted ^= *at == '"';
-        if (!is_quoted && *at == '}' && *depth > 0)
+        if (is_quoted)
+            continue;
+        if (*at == '*' && take_id(&(nf_span){at + 1, line.end}) > bytes_left)
+            return fail_as_cut_off(error);
+        if (*at == '}' && *depth > 0)
             --*depth;
-        else if (!is_quoted && *at == '{' && ++*depth > DEEPEST_RECORD)
-            return false;
+        else if (*at == '{' && ++*depth > DEEPEST_RECORD)
+            return fail_as_too_deep(error);
     }
     return true;
 }
@@ -167,8 +171,8 @@ static bool read_text(nf_text *text, nf_fbx_nodes *nodes, nf_error *error)
     int depth = 0;
     for (nf_span word; word = nf_text_next_line(text), nf_span_length(word) > 0;) {
         nf_span line = {word.start, text->line.end};
-        if (!follow_braces(line, &depth))
-            return fail_as_too_deep(error);
+        if (!check_line(line, (size_t)(text->rest.end - line.start), &depth, error))
+            return false;
         read_line(line, nodes);
         is_whole |= has_connections && *word.start == '}';
         has_connections |= nf_span_skip(&word, "Connections:");
