@@ -10,7 +10,7 @@ target_link_libraries(fuzz_harness PUBLIC nearfield nearfield::formats)
 add_executable(fuzz_replay replay.c)
 target_link_libraries(fuzz_replay PRIVATE fuzz_harness)
 
-add_library(fuzz_entry OBJECT fuzzer.c confine.c)
+add_library(fuzz_entry OBJECT confine.c fuzzer.c mutate.c)
 target_link_libraries(fuzz_entry PUBLIC fuzz_harness)
 if(NOT NEARFIELD_FUZZ)
   return()

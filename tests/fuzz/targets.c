@@ -232,15 +232,14 @@ static bool read_record(fuzz_input *input)
     nf_dictionary entries = {.arena = &store};
     nf_auditor auditor = {.folders = nf_folder_cache_create(host, NULL)};
     nf_record_read(input->path, &entries);
-    for (size_t i = 0; i < entries.capacity; i++) {
-        const nf_record_entry *entry = entries.slots[i].value;
-        if (entry)
-            nf_receipt_holds(&auditor, entry->receipt, entry->source, entry->output);
+    for (int i = 0; i < entries.pairs.count; i++) {
+        const nf_record_entry *entry = entries.pairs.items[i].value;
+        nf_receipt_holds(&auditor, entry->receipt, entry->source, entry->output);
     }
     nf_folder_cache_free(auditor.folders);
     nf_arena_clear(&store);
     input->error = (nf_error){NF_ERROR_INPUT, "no line counts", ""};
-    return entries.count > 0;
+    return entries.pairs.count > 0;
 }
 
 const fuzz_target *fuzz_target_named(const char *name)
@@ -259,6 +258,7 @@ const fuzz_target *fuzz_target_named(const char *name)
         {"image", ".png .jpg .tga ", read_image},
         {"mesh", ".obj .stl .ply .off ", read_mesh},
         {"gltf", ".gltf .glb ", read_mesh},
+        {"fbx", ".fbx ", read_mesh},
         {"font", ".ttf ", read_font},
         {"svg", ".svg ", read_svg},
         {"atlas", ".json ", read_atlas},

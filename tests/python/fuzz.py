@@ -15,7 +15,6 @@ from fuzz_seeds import TARGETS, write_seeds
 WORK = ROOT / "build" / "fuzz"
 FINDINGS = ROOT / "tests" / "fuzz" / "findings"
 MEMORY = "/dev/shm" if os.path.isdir("/dev/shm") else None
-NUMBERS = ["-1", "0", "1e38", "1e-38", "1e308", "1e-320", "65536", "2147483647", "4294967295"]
 SANITIZERS = {
     "ASAN_OPTIONS": "malloc_context_size=2:quarantine_size_mb=16",
     "UBSAN_OPTIONS": "print_stacktrace=1",
@@ -23,12 +22,12 @@ SANITIZERS = {
 
 
 def dictionary(target):
-    """Awkward numbers, and the words in the reader's strings that are not messages."""
+    """The words in the reader's strings that are not messages, and what starts another file."""
     paths = (path for each in TARGETS[target][1].split() for path in (ROOT / "src").rglob(each))
     source = "".join(path.read_text() for path in paths)
     strings = re.findall(r"""#include.*|//.*|'\\?.'|"((?:[^"\\\n]|\\.)*)\"""", source)
     words = {each for each in strings if re.fullmatch(r"[^\\%]{2,32}", each) and " " not in each}
-    return "".join(f'"{word}"\n' for word in [*sorted(words), *NUMBERS])
+    return "".join(f'"{word}"\n' for word in sorted(words | {"\\x0A==> "}))
 
 
 def prepare(target, program):

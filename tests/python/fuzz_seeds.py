@@ -11,7 +11,7 @@ import zlib
 
 import mesh_writers
 import numpy as np
-from asset_writers import CARD_OBJ, Gltf, disc_alpha, encode, in_alpha, put
+from asset_writers import CARD_OBJ, Fbx, Gltf, disc_alpha, encode, fbx_card, fields, in_alpha, put
 from atlas_support import box_font
 from cli_support import ROOT
 from doc_blocks import blocks
@@ -20,6 +20,7 @@ from fontTools.ttLib.tables._k_e_r_n import KernTable_format_0
 from image_support import chunk, png_bytes
 from nfw_reader import read_chunks, write_chunks
 from PIL import Image
+from test_asset_poses import fbx_curve
 from test_custom_node import RING
 from test_cutouts import DRACO_CARD
 
@@ -286,6 +287,26 @@ def gltf(nearfield):
     yield bundle("a.glb", (nearfield.folder / embedded.save(nearfield)).read_bytes())
 
 
+def fbx(_):
+    skinned = Fbx()
+    skin = skinned.add("Deformer", "skin", "Skin", parent=1)
+    bone = skinned.add("Model", "Bone", "LimbNode", parent=0)
+    corners, still = np.arange(4, dtype="<i4"), np.eye(4).ravel()
+    cluster = fields(Indexes=corners, Weights=np.ones(4), Transform=still, TransformLink=still)
+    skinned.connect(bone, skinned.add("Deformer", "cluster", "Cluster", cluster, skin))
+    fbx_curve(skinned, bone, "Lcl Rotation", "d|X", [0, 6])
+
+    morphing = Fbx(placements=[[("RotationPivot", "Vector3D", 1.0, 0.0, 0.0)]])
+    shapes = morphing.add("Deformer", "shapes", "BlendShape", parent=1)
+    channel = morphing.add("Deformer", "Long", "BlendShapeChannel", parent=shapes)
+    offsets = fields(Indexes=corners, Vertices=np.ones(12), Normals=np.zeros(12))
+    morphing.add("Geometry", "Long", "Shape", offsets, channel)
+    fbx_curve(morphing, channel, "DeformPercent", "d|DeformPercent", [0, 100])
+    for records in (skinned.records, morphing.records, fbx_card("a.tga")):
+        for write in (mesh_writers.text_fbx, mesh_writers.binary_fbx):
+            yield bundle("a.fbx", write(records), "a.tga", encode(in_alpha(ALPHA), "TGA"))
+
+
 def font_bytes(font):
     data = io.BytesIO()
     font.save(data)
@@ -380,6 +401,7 @@ TARGETS = {
     "image": (image, "*_image.c png_rows.c image_file.c"),
     "mesh": (mesh, "obj*.c mtl.c stl.c ply*.c off.c names.c"),
     "gltf": (gltf, "gltf*.c"),
+    "fbx": (fbx, "fbx*.c scene*.c"),
     "font": (font, "sfnt.c kerning*.c font_file.c"),
     "svg": (svg, "svg_drawing.c svg_expansion.c xml.c"),
     "atlas": (atlas, "string_atlas.c"),

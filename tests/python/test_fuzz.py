@@ -3,7 +3,7 @@
 import subprocess
 
 import pytest
-from fuzz import FINDINGS, dictionary
+from fuzz import FINDINGS
 from fuzz_seeds import TARGETS, write_seeds
 
 
@@ -24,7 +24,6 @@ def test_seeds_get_through_their_reader(nearfield, target):
     refused = replay(nearfield, target, seeds)
     # These take their seeds from tests, among them the tests of faults.
     assert len(refused) <= len(seeds) * {"formula": 0.9, "svg": 0.5}.get(target, 0), refused
-    assert dictionary(target)
 
 
 @pytest.mark.parametrize("target", sorted(folder.name for folder in FINDINGS.iterdir()))
