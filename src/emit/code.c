@@ -79,7 +79,7 @@ static nf_float_digits float_text(float value, bool may_have_exponent)
     nf_float_digits result = {"0.0"};
     if (value == 0 || isnan(value))
         return result;
-    char digits[24], *next = result.text;
+    char digits[24] = "", *next = result.text;
     int first = shortest_digits(fminf(fabsf(value), FLT_MAX), digits), count = (int)strlen(digits);
     if (value < 0)
         *next++ = '-';
