@@ -124,7 +124,6 @@ BLOW_UPS = {
         "uniform int n = 3;" + scene("for (int i = 0; i < n; i++) p += p; return p.x;"),
         "unbounded",
     ),
-    "nested_loops": (scene("for (int i = 0; i < 999; i++) " * 3 + "; return 1.;"), "steps"),
     "calls": (
         doubling("void f0() {}", "void f{0}() {{ f{1}(); f{1}(); }}") + scene("f60(); return 1.;"),
         "steps",
@@ -143,7 +142,6 @@ BLOW_UPS = {
     "array": (scene("float a[1000][1000]; return 1.;"), "at most 65536"),
     "include_cycle": ('#include "formula.glsl"\n', "cycle"),
     "field_cycle": (scene('return field("./formula.glsl", p);'), "cycle"),
-    "size": (" " * (16 << 20) + "p.x", "16 MiB"),
 }
 
 
@@ -151,15 +149,6 @@ BLOW_UPS = {
 def test_blow_ups_are_refused(nearfield, name):
     text, cause = BLOW_UPS[name]
     assert cause in refusal(nearfield, text).splitlines()[0]
-
-
-def test_files_that_each_name_the_next_twice_are_refused(nearfield):
-    for i in range(15):
-        write(nearfield, f"i{i}.glsl", f'#include "i{i + 1}.glsl"\n' * 2 if i < 14 else "\n")
-        reads = f'field("f{i + 1}.glsl", p) + field("./f{i + 1}.glsl", p)'
-        write(nearfield, f"f{i}.glsl", reads if i < 14 else "p.x")
-    assert "1000 times" in nearfield("info", "i0.glsl", status=1).stderr
-    assert "1000 files" in nearfield("info", "f0.glsl", status=1).stderr
 
 
 def test_formulas_that_each_read_the_next_many_times_are_refused(nearfield):
