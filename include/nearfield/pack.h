@@ -8,7 +8,8 @@
 typedef struct nf_pack_options {
     /// The longest that a voxel's side may be in any instance, in the level's units. 0: a mesh
     /// that is s metres long in the level gets 50 sqrt(s) voxels along it, from 16 to 512. One with
-    /// cut-outs gets 70 sqrt(s).
+    /// cut-outs gets 70 sqrt(s). Where most meshes are over 48 m or under 6 cm, s is measured in a
+    /// likelier unit.
     double voxel;
     /// In bytes, or 0. All voxels are scaled together until the volumes, and 104 bytes for each
     /// instance, nearly fill it. They get no finer than `voxel` or, without it, than a quarter of

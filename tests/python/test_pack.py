@@ -80,6 +80,21 @@ def test_fbx_in_centimetres(nearfield):
     assert sample(nearfield, "level.nfw", [[1900, 150, 305]]) == pytest.approx(5, abs=0.1)
 
 
+def test_default_resolutions_survive_a_wrong_unit(nearfield):
+    def volumes(scale, count=4):
+        scene = Gltf()
+        for i in range(count):
+            corners = scale * (1 + i / 10) * BALL.vertices
+            scene.node(scene.primitive(corners, BALL.faces), translation=[2 * scale * i, 0, 0])
+        sides = [volume["size"][0] - 6 for volume in pack(nearfield, scene)["volumes"]]
+        return np.array(sides)
+
+    assert volumes(1) == pytest.approx(53, rel=0.1)
+    assert volumes(0.001) == pytest.approx(45, rel=0.25)
+    assert volumes(1000) == pytest.approx(245, rel=0.25)
+    assert volumes(40, count=1) == pytest.approx(50 * 40**0.5, rel=0.1)
+
+
 def test_equal_meshes_are_baked_once_and_resolution_follows_size(nearfield):
     scene = Gltf()
     scene.node(scene.primitive())

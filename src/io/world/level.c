@@ -151,6 +151,18 @@ static size_t find_twins(const survey *self, keyed_node *sorted)
     return distinct;
 }
 
+static double area_of(nf_triangles triangles)
+{
+    double area = 0;
+    for (size_t i = 0; i < triangles.count; i++) {
+        nf_corners corners;
+        for (size_t k = 0; k < 3; k++)
+            corners.at[k] = nf_points_get(triangles.vertices, triangles.indices[3 * i + k]);
+        area += nf_area(&corners);
+    }
+    return area;
+}
+
 static bool add_shape(const survey *self, size_t index)
 {
     nf_level *level = self->level;
@@ -165,7 +177,8 @@ static bool add_shape(const survey *self, size_t index)
                               .part = keyed->part,
                               .name = *node->mesh_name ? node->mesh_name : node->name,
                               .triangles = posed.count,
-                              .bounds = nf_triangles_bounds(posed)};
+                              .bounds = nf_triangles_bounds(posed),
+                              .area = area_of(posed)};
     for (size_t i = 0; i < shape->part.count; i++)
         shape->is_painted |=
             nf_asset_paints(level->asset, mesh_at(self->model, shape->part.first + i));
@@ -209,7 +222,9 @@ static bool find_shapes(survey *self, nf_arena *store)
 bool nf_level_survey(nf_level *level, const nf_asset *asset, double time, nf_arena *store)
 {
     const nf_model *model = &asset->model;
-    *level = (nf_level){.asset = asset, .pose = nf_pose_nodes(model, time, store)};
+    *level = (nf_level){.asset = asset,
+                        .pose = nf_pose_nodes(model, time, store),
+                        .unit = model->space.unit > 0 ? model->space.unit : 1};
     if (!level->pose)
         return false;
     nf_arena scratch = {.allocator = store->allocator, .error = store->error};
@@ -247,19 +262,6 @@ static bool list_materials(const nf_level *level, nf_model_part part, size_t tri
     return true;
 }
 
-/// NaN counts as some, so that making the mesh reports it.
-static bool has_area(nf_triangles triangles)
-{
-    for (size_t i = 0; i < triangles.count; i++) {
-        nf_corners corners;
-        for (size_t k = 0; k < 3; k++)
-            corners.at[k] = nf_points_get(triangles.vertices, triangles.indices[3 * i + k]);
-        if (nf_area(&corners) != 0)
-            return true;
-    }
-    return false;
-}
-
 bool nf_level_field(const nf_level *level, const nf_level_shape *shape, double voxel,
                     const nf_mesh_options *options, nf_field **field, nf_arena *scratch)
 {
@@ -278,7 +280,7 @@ bool nf_level_field(const nf_level *level, const nf_level_shape *shape, double v
             return false;
         triangles = nf_cutout_triangles(cutout);
     }
-    bool is_empty = !has_area(triangles);
+    bool is_empty = area_of(triangles) == 0; // NaN is not, so that making the mesh reports it.
     if (!is_empty)
         *field = nf_mesh_create(triangles, options, scratch->error);
     nf_cutout_free(cutout);

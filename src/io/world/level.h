@@ -32,6 +32,7 @@ typedef struct nf_level_shape {
     size_t triangles;
     bool is_painted; ///< Some material may cut it out.
     nf_box bounds;
+    double area;   ///< In its own units, as the bounds are.
     double scale;  ///< The most that any node lengthens an axis along which it has some size.
     double length; ///< The longest that a side of its box gets in the level.
 } nf_level_shape;
@@ -50,6 +51,7 @@ typedef struct nf_level {
     size_t shape_count;
     nf_level_node *nodes;
     size_t node_count;
+    double unit; ///< In metres, as resolutions take it.
 } nf_level;
 
 /// The level borrows from the asset and lives in `store`, which takes any error.

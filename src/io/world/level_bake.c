@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 /// Raise this with any change that makes a mesh bake to other bytes within one NF_VERSION.
-#define RECIPE NF_VERSION ".2"
+#define RECIPE NF_VERSION ".3"
 
 /// Voxels along the longest side of a shape.
 enum {
@@ -30,6 +30,18 @@ enum { PADDING = 3 };
 /// that progress and cancelling stay prompt.
 #define LONG_BAKE 1e6
 
+/// In metres. If most meshes of a level are longer than the first of these, or shorter than the
+/// second, its unit is in doubt. A small one is then taken to be at least the third.
+#define HUGE_MESH 48
+#define TINY_MESH 0.06
+#define SMALL_MESH 0.5
+
+/// The bytes that a level of huge meshes is aimed at, for the whole and for each mesh, and about
+/// what a square voxel of surface takes.
+#define BYTES_FOR_A_LEVEL 16e6
+#define BYTES_FOR_A_MESH 0.25e6
+#define BYTES_FOR_AREA 16
+
 /// The next value on the ladder. The slack keeps rounding in a rotation from costing a step.
 static double round_up(double value)
 {
@@ -42,12 +54,45 @@ static double asked_voxel(const nf_level *level, const nf_level_shape *shape,
 {
     if (options->voxel > 0)
         return options->voxel / round_up(shape->scale);
-    double unit = level->asset->model.space.unit, length = round_up(shape->length);
-    double count = (shape->is_painted ? FOR_A_METRE_OF_FOLIAGE : FOR_A_METRE) *
-                   sqrt(length * (unit > 0 ? unit : 1));
+    double length = round_up(shape->length);
+    double count =
+        (shape->is_painted ? FOR_A_METRE_OF_FOLIAGE : FOR_A_METRE) * sqrt(length * level->unit);
     double side = nf_box_longest_side(&shape->bounds);
     return nf_clamp(length / count / round_up(shape->scale), side / MOST_BY_DEFAULT,
                     side / FEWEST_BY_DEFAULT);
+}
+
+static bool are_most_over(const nf_level *level, double metres)
+{
+    size_t over = 0, sized = 0;
+    for (size_t i = 0; i < level->shape_count; i++) {
+        over += level->shapes[i].length * level->unit > metres;
+        sized += level->shapes[i].length > 0;
+    }
+    return 2 * over > sized || sized == 0;
+}
+
+static bool is_oversized(const nf_level *level)
+{
+    double excess = -BYTES_FOR_A_LEVEL;
+    for (size_t i = 0; i < level->shape_count; i++) {
+        const nf_level_shape *shape = &level->shapes[i];
+        double voxel = shape->area > 0 ? asked_voxel(level, shape, &(nf_pack_options){0}) : 1;
+        excess += BYTES_FOR_AREA * shape->area / (voxel * voxel) - BYTES_FOR_A_MESH;
+    }
+    return excess > 0;
+}
+
+// The unit is halved or doubled, so that a small edit seldom changes it.
+void nf_level_doubt_unit(nf_level *level)
+{
+    if (are_most_over(level, HUGE_MESH)) {
+        while (is_oversized(level) && are_most_over(level, SMALL_MESH))
+            level->unit /= 2;
+    } else if (!are_most_over(level, TINY_MESH)) {
+        while (!are_most_over(level, SMALL_MESH) && level->unit < NF_MAX_COORDINATE)
+            level->unit *= 2;
+    }
 }
 
 nf_shape_bake nf_level_plan(const nf_level *level, size_t shape, int step,

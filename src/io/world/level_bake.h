@@ -19,6 +19,10 @@ typedef struct nf_shape_bake {
     nf_field *volume;        ///< Owned. NULL if there is none, or it has not been baked.
 } nf_shape_bake;
 
+/// Changes the level's unit if its meshes' sizes belie it, and the default resolutions would
+/// suffer.
+void nf_level_doubt_unit(nf_level *level);
+
 /// Everything but `bytes` and `volume`.
 nf_shape_bake nf_level_plan(const nf_level *level, size_t shape, int step,
                             const nf_pack_options *options);

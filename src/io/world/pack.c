@@ -158,6 +158,7 @@ static bool choose_resolutions(packing *self)
     self->kept = bakes + count;
     if (self->options.budget > 0)
         return fit_budget(self);
+    nf_level_doubt_unit(&self->level);
     double total;
     if (!try_step(self, 0, &total))
         return false;
