@@ -22,7 +22,8 @@ set(shared_headers
     gpu/cells.h gpu/group.h gpu/level_jobs.h gpu/lines.h gpu/strip.h gpu/tree.h gpu/volume.h
     gpu/window.h
     mesh/ceiling.h mesh/crossing.h mesh/triangle.h
-    portable/prelude.h portable/common.h portable/bricks.h portable/instance.h portable/shadows.h
+    portable/prelude.h portable/common.h portable/bricks.h portable/instance.h portable/cast.h
+    portable/shadows.h
     portable/tiles.h portable/clipmap.h portable/world.h
     portable/march.h portable/shade.h portable/trace.h
     render/findings.h render/light.h render/look.h)

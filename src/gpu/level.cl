@@ -22,6 +22,7 @@ typedef struct nf_brick_store {
 
 #include "portable/bricks.h"
 #include "portable/instance.h"
+#include "portable/cast.h"
 #include "portable/shadows.h"
 #include "portable/world.h"
 

@@ -1,4 +1,4 @@
-// One instance of a sparse volume: its distance, and rays against it. It follows bricks.h.
+// One instance of a sparse volume: its distance, and beams against its box. It follows bricks.h.
 //
 // Define the type nf_record before this text, and nf_read_word and nf_store_of after it.
 
@@ -6,11 +6,6 @@
 #define NF_RECORD_WORDS 32
 
 #define NF_NO_HIT 1e37f
-
-/// nf_feel_distance has one feeler and a ring of six. Each takes some lookups, and the best more.
-#define NF_FEELERS 7
-#define NF_FEELS 3
-#define NF_LAST_FEELS 7
 
 NF_INLINE float nf_read_word(nf_record record, int word);
 NF_INLINE nf_brick_store nf_store_of(nf_record record);
@@ -220,117 +215,4 @@ NF_INLINE lane_mask nf_stretch_exists(nf_stretch stretch)
 NF_INLINE lanes3 nf_in_voxels(nf_placed placed, lanes size)
 {
     return lanes3_make(size / placed.scale.x, size / placed.scale.y, size / placed.scale.z);
-}
-
-/// Follows the field down to the surface, from `place` + `reached`, and returns the new `reached`.
-/// Backing off towards `place` before each step but the last slides it to the nearest point.
-NF_INLINE lanes3 nf_feel(nf_placed placed, lanes3 place, lanes3 reached, int count, float backing)
-{
-    lanes3 found = reached;
-    for (int i = 1; i <= count; i++) {
-        found =
-            lanes3_along(found, lanes3_normalize(found), lanes_splat(i < count ? -backing : 0.0f));
-        nf_reading here = nf_instance_distance(placed, lanes3_add(place, found));
-        found = lanes3_along(found, lanes3_normalize(here.slope), -here.value);
-    }
-    return found;
-}
-
-/// The distance to the surface from a place that is beyond the band, where the volume understates
-/// it. It feels for the surface where the field falls and in a ring around there, and goes on from
-/// the nearest find. Between two parts that are almost equally near, it may choose the further.
-NF_INLINE lanes nf_feel_distance(nf_placed placed, lanes3 place)
-{
-    lanes3 fall = nf_feel(placed, place, lanes3_splat(0.0f, 0.0f, 0.0f), 1, 0.0f);
-    lanes3 axis = lanes3_normalize(fall);
-    lanes3 side = lanes3_normalize(lanes3_cross(axis, lanes3_splat(0.36f, 0.48f, 0.8f)));
-    side = lanes3_scale(side, 0.4f * lanes3_length(fall));
-    lanes3 best = fall;
-    lanes nearest = lanes_splat(NF_NO_HIT);
-    for (int feeler = 0; feeler < NF_FEELERS; feeler++) {
-        lanes3 start = lanes3_along(fall, side, lanes_splat(feeler > 0 ? 1.0f : 0.0f));
-        lanes3 found = nf_feel(placed, place, start, NF_FEELS, 0.0f);
-        best = lanes3_select(lanes_less(lanes3_length(found), nearest), found, best);
-        nearest = lanes_min(nearest, lanes3_length(found));
-        side = lanes3_along(lanes3_scale(side, lanes_splat(0.5f)), lanes3_cross(axis, side),
-                            lanes_splat(0.8660254f));
-    }
-    best = nf_feel(placed, place, best, NF_LAST_FEELS, 1.5f * placed.lattice.band * placed.least);
-    return lanes_min(nearest, lanes3_length(best));
-}
-
-/// How far, in voxels, a sphere at `place` and `offset` may go on. `pace` is voxels for each unit.
-NF_INLINE lanes nf_room_ahead(nf_placed placed, lane_mask going, lanes3 place, lanes3 offset,
-                              lanes radius, lanes pace)
-{
-    lanes voxels = nf_look_at(placed, offset).value;
-    lanes room = lanes_max((nf_to_distance(placed, offset, voxels) - radius) * pace,
-                           voxels - radius / placed.least);
-    lane_mask is_vague = lanes_both(lanes_less(room, lanes_splat(1.0f)),
-                                    lanes_less_equal(lanes_splat(placed.lattice.band), voxels));
-    if (lanes_any(lanes_both(going, is_vague))) {
-        lanes felt = (nf_feel_distance(placed, place) - radius) * pace;
-        room = lanes_select(is_vague, lanes_max(room, lanes_min(felt, lanes_splat(1.0f))), room);
-    }
-    return room;
-}
-
-/// How far a sphere goes along a unit direction before it touches the instance: 0 if it starts
-/// so, and NF_NO_HIT if it goes past `limit`. A ray has a radius of 0. Steps are counted in voxels
-/// from the edge of the shape's box, so neither stretching nor a far origin slows them.
-NF_INLINE lanes nf_instance_cast(nf_placed placed, lanes3 origin, lanes3 direction, lanes radius,
-                                 lanes limit)
-{
-    lanes3 none = lanes3_splat(0.0f, 0.0f, 0.0f);
-    lanes3 start = nf_to_lattice(placed, lanes3_subtract(origin, placed.centre));
-    lanes3 heading = nf_to_lattice(placed, direction);
-    lanes3 grown = lanes3_add(placed.extent, nf_in_voxels(placed, radius + 0.1f * placed.least));
-    nf_stretch stretch =
-        nf_beam_in_box(nf_beam_of(start, heading, none, lanes_splat(NF_NO_HIT)), none, grown);
-    lanes pace = lanes3_length(heading);
-    lanes end = (lanes_min(stretch.leave, limit) - stretch.enter) * pace;
-    lane_mask going = lanes_less_equal(lanes_splat(0.0f), end);
-    start = lanes3_select(going, lanes3_along(start, heading, stretch.enter), none);
-    heading = lanes3_scale(heading, 1.0f / pace);
-
-    lanes shortest = lanes_max(1e-5f * lanes3_length(grown), lanes_splat(0.1f));
-    lanes travel = lanes_splat(0.0f);
-    lanes before = lanes_splat(0.0f);
-    lanes room_before = lanes_splat(1.0f);
-    lanes found = lanes_splat(NF_NO_HIT);
-    while (lanes_any(going)) {
-        lanes3 place = lanes3_along(origin, direction, stretch.enter + travel / pace);
-        lanes room =
-            nf_room_ahead(placed, going, place, lanes3_along(start, heading, travel), radius, pace);
-        lanes share = room_before / lanes_max(room_before - room, lanes_splat(1e-6f));
-        lanes crossing = lanes_min(lanes_mix(before, travel, share), travel + 0.1f);
-        lane_mask touches = lanes_both(going, lanes_less(room, lanes_splat(0.01f)));
-        found = lanes_select(touches, stretch.enter + crossing / pace, found);
-        going = lanes_both(
-            going, lanes_both(lanes_less_equal(lanes_splat(0.01f), room), lanes_less(travel, end)));
-        before = travel;
-        room_before = room;
-        travel = lanes_select(going, travel + lanes_max(room, shortest), travel);
-    }
-    return lanes_select(lanes_less_equal(found, limit), found, lanes_splat(NF_NO_HIT));
-}
-
-/// The direction in which the distance grows, over about a voxel, which smooths the texels' steps.
-/// It is taken a little way out, clear of the crease in the middle of a sheet. Where the field is
-/// level, it faces the ray.
-NF_INLINE lanes3 nf_instance_normal(nf_placed placed, lanes3 place, lanes3 direction)
-{
-    lanes3 offset = nf_to_lattice(placed, lanes3_subtract(place, placed.centre));
-    offset =
-        lanes3_along(offset, lanes3_normalize(nf_look_at(placed, offset).slope), lanes_splat(0.7f));
-    lanes3 sum = lanes3_splat(0.0f, 0.0f, 0.0f);
-    for (int tap = 0; tap < 6; tap++) {
-        float side = tap < 3 ? 0.5f : -0.5f;
-        int axis = tap < 3 ? tap : tap - 3;
-        lanes3 move =
-            lanes3_splat(axis == 0 ? side : 0.0f, axis == 1 ? side : 0.0f, axis == 2 ? side : 0.0f);
-        sum = lanes3_along(sum, move, nf_look_at(placed, lanes3_add(offset, move)).guess);
-    }
-    sum = nf_slope_to_world(placed, lanes3_scale(sum, lanes_splat(placed.least)));
-    return lanes3_normalize(lanes3_along(sum, direction, lanes_splat(-1e-10f)));
 }

@@ -89,17 +89,18 @@ NF_INLINE nf_contact nf_cast_in(nf_record world, lanes3 origin, lanes3 direction
         lanes3 reach = lanes3_add(node.reach, lanes3_splat(radius, radius, radius));
         bool matters = lanes_any(nf_stretch_exists(nf_beam_in_box(beam, node.centre, reach)));
         if (matters && node.instance >= 0) {
-            float travel = nf_instance_cast(nf_instance_in(world, node.instance), origin, direction,
-                                            radius, beam.limit);
-            if (travel < first.travel) {
-                first.travel = travel;
+            nf_touch touch = nf_instance_cast(nf_instance_in(world, node.instance), origin,
+                                              direction, radius, beam.limit);
+            if (touch.travel < first.travel) {
+                first.travel = touch.travel;
+                first.normal = touch.normal;
                 first.instance = node.instance;
-                beam.limit = travel;
+                beam.limit = touch.travel;
             }
         }
         index = matters ? index + 1 : node.after;
     }
-    if (first.instance >= 0) {
+    if (first.instance >= 0 && lanes3_dot(first.normal, first.normal) < 0.5f) {
         first.normal = nf_instance_normal(nf_instance_in(world, first.instance),
                                           lanes3_along(origin, direction, first.travel), direction);
     }

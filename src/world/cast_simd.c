@@ -2,6 +2,8 @@
 #include "base/vector.h"
 #include "world/world_lanes.h"
 
+#include "portable/cast.h"
+
 /// The child that the first ray comes to first.
 static int nearer_child(const nf_tree *tree, const nf_tree_node *branch, lanes3 direction)
 {
@@ -16,18 +18,19 @@ static int nearer_child(const nf_tree *tree, const nf_tree_node *branch, lanes3 
 static void try_instance(const nf_world *world, int instance, nf_ray_packet *rays)
 {
     nf_placed placed = nf_placed_from(&world->slots[instance], rays->from);
-    lanes travel =
+    nf_touch touch =
         nf_instance_cast(placed, rays->origin, rays->direction, rays->radius, rays->travel);
     rays->tried++;
-    lane_mask hits = lanes_less(travel, lanes_splat(NF_NO_HIT));
-    rays->travel = lanes_select(hits, travel, rays->travel);
+    lane_mask hits = lanes_less(touch.travel, lanes_splat(NF_NO_HIT));
+    rays->travel = lanes_select(hits, touch.travel, rays->travel);
+    rays->normal = lanes3_select(hits, touch.normal, rays->normal);
     rays->instance = int_lanes_select(hits, int_lanes_splat(instance), rays->instance);
 }
 
 static void find_normals(const nf_world *world, nf_ray_packet *rays)
 {
-    lanes numbers = lanes_from_ints(rays->instance);
-    rays->normal = lanes3_splat(0, 0, 0);
+    lane_mask lacks = lanes_less(lanes3_dot(rays->normal, rays->normal), lanes_splat(0.5f));
+    lanes numbers = lanes_select(lacks, lanes_from_ints(rays->instance), lanes_splat(-1));
     for (unsigned left = lanes_bits(lanes_less_equal(lanes_splat(0), numbers)); left;) {
         int instance = rays->instance[__builtin_ctz(left)];
         lane_mask same = lanes_equal(numbers, lanes_splat((float)instance));
@@ -45,6 +48,7 @@ void NF_KERNEL(nf_cast_packet)(const nf_world *world, nf_ray_packet *rays)
     nf_beam beam = nf_beam_of(rays->origin, rays->direction, lanes3_splat(0, 0, 0), rays->travel);
     lanes3 radius = lanes3_make(rays->radius, rays->radius, rays->radius);
     rays->instance = int_lanes_splat(-1);
+    rays->normal = lanes3_splat(0, 0, 0);
     nf_walk walk;
     nf_walk_start(&walk, &world->tree);
     for (const nf_tree_node *node; (node = nf_walk_next(&walk));) {

@@ -37,6 +37,7 @@ size_t nf_world_include(nf_world_language language, char *text, size_t room)
                            "store.shader",
                            "bricks.h",
                            "instance.h",
+                           "cast.h",
                            "shadows.h",
                            "world.h",
                            "reading.shader"};

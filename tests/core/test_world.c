@@ -178,33 +178,68 @@ static void rays_meet_what_the_triangles_do(void **state)
     free(mesh.corners);
 }
 
-static void spheres_stop_at_the_surface(void **state)
+/// Marches a sphere through the oracle's field until it has sunk in by `depth`.
+static double exact_travel(const soup *mesh, const nf_ray *ray, double depth, double most)
 {
-    uint64_t seed = 5;
-    int met = 0, close = 0;
-    const nf_world *world = world_of(state, false);
-    soup mesh = world_triangles(world);
-    for (int i = 0; i < 100; i++) {
-        nf_ray ray = {.reach = 60, .radius = i % 2 ? 1.5 * VOXEL : 0.8};
-        random_direction(&seed, ray.direction);
-        random_point(&seed, 6, ray.origin);
+    double travel = 0;
+    for (double room = 1; room > VOXEL / 20 && travel < most; travel += room) {
         double centre[3];
         for (int axis = 0; axis < 3; axis++)
-            ray.origin[axis] -= 25 * ray.direction[axis];
-        nf_ray_hit hit;
-        assert_true(nf_world_cast(world, &ray, 1, &hit, NULL, NULL));
-        assert_true(hit.distance <= first_crossing(&mesh, ray.origin, ray.direction));
-        if (hit.instance < 0)
-            continue;
-        met++;
-        for (int axis = 0; axis < 3; axis++)
-            centre[axis] = ray.origin[axis] + hit.distance * ray.direction[axis];
-        double gap = oracle_distance(mesh.corners, mesh.count, centre) - ray.radius;
-        assert_near(gap, 0, (i % 2 ? 0.7 : 2) * VOXEL);
-        close += fabs(gap) < 0.7 * VOXEL;
+            centre[axis] = ray->origin[axis] + travel * ray->direction[axis];
+        room = oracle_distance(mesh->corners, mesh->count, centre) - ray->radius + depth;
     }
-    assert_true(met > 30 && close > 0.9 * met);
-    free(mesh.corners);
+    return travel;
+}
+
+static void check_sphere(const soup *mesh, const nf_ray *ray, const nf_ray_hit *hit,
+                         double tolerance)
+{
+    double travel = hit->instance < 0 ? ray->reach : hit->distance, centre[3];
+    assert_true(exact_travel(mesh, ray, tolerance, travel) >= travel);
+    if (hit->instance < 0)
+        return;
+    for (int axis = 0; axis < 3; axis++)
+        centre[axis] = ray->origin[axis] + travel * ray->direction[axis];
+    assert_near(oracle_distance(mesh->corners, mesh->count, centre), ray->radius, tolerance);
+    assert_near(oracle_distance(mesh->corners, mesh->count, hit->point), 0, tolerance);
+}
+
+/// From within the band to several times the shape's size. The ring has many parts that are almost
+/// equally near, and the stretched cube and sheet have long voxels.
+static void spheres_stop_at_the_surface(void **state)
+{
+    (void)state;
+    enum { COUNT = 20 };
+    uint64_t seed = 5;
+    nf_world *world = empty_world();
+    int met = 0;
+    for (uint64_t round = 0; round < rounds(36); round++) {
+        bool distorted = round % 2;
+        nf_transform map = random_transform(&seed, 0, distorted);
+        int shape = round % 6 < 4 ? TORUS : round % 12 < 6 ? CUBE : SHEET;
+        int instance = nf_world_add(world, shape, &map, NULL);
+        soup mesh = world_triangles(world);
+        nf_ray rays[COUNT];
+        nf_ray_hit hits[COUNT];
+        for (int i = 0; i < COUNT; i++) {
+            rays[i] = (nf_ray){.reach = 20, .radius = VOXEL * pow(1.25, i + 4 * distorted)};
+            random_direction(&seed, rays[i].direction);
+            random_point(&seed, 1 + rays[i].radius / 2, rays[i].origin);
+            for (int axis = 0; axis < 3; axis++)
+                rays[i].origin[axis] -= (6 + 2 * rays[i].radius) * rays[i].direction[axis];
+        }
+        assert_true(nf_world_cast(world, rays, COUNT, hits, NULL, NULL));
+        for (int i = 0; i < COUNT; i++) {
+            if (i % 4 == 0)
+                assert_true(nf_world_cast(world, &rays[i], 1, &hits[i], NULL, NULL));
+            met += hits[i].instance >= 0;
+            check_sphere(&mesh, &rays[i], &hits[i], (shape == SHEET ? 2 : 1.2) * VOXEL);
+        }
+        nf_world_remove(world, instance, NULL);
+        free(mesh.corners);
+    }
+    assert_true(met > (int)rounds(36) * COUNT / 3);
+    nf_world_free(world);
 }
 
 static void a_far_world_keeps_its_precision(void **state)

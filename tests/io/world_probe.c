@@ -18,7 +18,7 @@ static bool cast(const nf_world *world, const double from[3], const float way[3]
     nf_ray rays[2];
     nf_ray_hit hits[2];
     for (int i = 0; i < 2; i++)
-        rays[i] = (nf_ray){{from[0], from[1], from[2]}, {way[0], way[1], way[2]}, 50, 0.05 * i};
+        rays[i] = (nf_ray){{from[0], from[1], from[2]}, {way[0], way[1], way[2]}, 50, 0.15 * i};
     if (!nf_world_cast(world, rays, 2, hits, NULL, NULL))
         return false;
     found->ray = hits[0].instance < 0 ? 50 : hits[0].distance;

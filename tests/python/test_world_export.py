@@ -29,7 +29,7 @@ void answer(int index) {
     data[first + 6] = nf_world_distance(above, 100.0);
     lanes3 gradient = nf_world_gradient(above, 100.0);
     for (int i = 0; i < 2; i++) {
-        nf_contact contact = nf_world_cast(above, normal, 0.05 * float(1 - i), 50.0);
+        nf_contact contact = nf_world_cast(above, normal, 0.15 * float(1 - i), 50.0);
         data[first + 11 - i] = min(contact.travel, 50.0);
         data[first + 12] = float(contact.instance);
         for (int axis = 0; axis < 3; axis++) {
