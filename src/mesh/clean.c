@@ -73,8 +73,7 @@ static bool run_check(void *data, size_t index, nf_arena *scratch)
         sum_chunk(check, index - 2);
         return true;
     }
-    nf_soundness soundness = nf_check_soundness(check->surface, NULL);
-    if (soundness.overlaps || soundness.encloses_none)
+    if (!nf_seems_sound(check->surface))
         atomic_store(&check->has_fault, true);
     return true;
 }

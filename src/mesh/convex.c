@@ -6,28 +6,46 @@ void nf_convex_start(nf_convex *shape, const nf_corners *triangle)
     memcpy(shape->at, triangle->at, sizeof triangle->at);
 }
 
-static void add_corner(nf_convex *shape, nf_point corner)
+/// To spare a branch, it writes the corner in any case. Only rounding, in a sliver along the plane,
+/// could make too many; those corners are in line.
+static void add_corner(nf_convex *shape, nf_point corner, bool counts)
 {
-    // Only rounding, in a sliver along the plane, could make more; those corners are in line.
-    if (shape->count < NF_MOST_CORNERS)
-        shape->at[shape->count++] = corner;
+    shape->at[shape->count] = corner;
+    shape->count += counts & (shape->count < NF_MOST_CORNERS);
 }
 
 // Sutherland and Hodgman 1974.
+void nf_convex_split(const nf_convex *shape, const double *heights, nf_convex halves[2])
+{
+    halves[0].count = halves[1].count = 0;
+    for (int i = 0; i < shape->count; i++) {
+        int next = i + 1 < shape->count ? i + 1 : 0;
+        double from = heights[i], to = heights[next];
+        add_corner(&halves[0], shape->at[i], from <= 0);
+        add_corner(&halves[1], shape->at[i], from >= 0);
+        if (from * to < 0) {
+            nf_point crossing = nf_between(shape->at[i], shape->at[next], from / (from - to));
+            add_corner(&halves[0], crossing, true);
+            add_corner(&halves[1], crossing, true);
+        }
+    }
+}
+
+void nf_convex_halve(const nf_convex *shape, const nf_plane *plane, nf_convex halves[2])
+{
+    double heights[NF_MOST_CORNERS];
+    for (int i = 0; i < shape->count; i++)
+        heights[i] = nf_height(plane, shape->at[i]);
+    nf_convex_split(shape, heights, halves);
+}
+
 void nf_convex_cut(nf_convex *shape, const nf_plane *plane)
 {
     if (nf_convex_heights(shape, plane).high <= 0)
         return;
-    nf_convex whole = *shape;
-    shape->count = 0;
-    for (int i = 0; i < whole.count; i++) {
-        nf_point from = whole.at[i], to = whole.at[(i + 1) % whole.count];
-        double from_height = nf_height(plane, from), to_height = nf_height(plane, to);
-        if (from_height <= 0)
-            add_corner(shape, from);
-        if ((from_height < 0 && to_height > 0) || (from_height > 0 && to_height < 0))
-            add_corner(shape, nf_between(from, to, from_height / (from_height - to_height)));
-    }
+    nf_convex halves[2];
+    nf_convex_halve(shape, plane, halves);
+    *shape = halves[0];
 }
 
 nf_interval nf_convex_heights(const nf_convex *shape, const nf_plane *plane)

@@ -9,11 +9,17 @@
 #define NF_MOST_CORNERS 12
 
 typedef struct nf_convex {
-    int count; ///< Below 3 if nothing is left.
-    nf_point at[NF_MOST_CORNERS];
+    int count;                        ///< Below 3 if nothing is left.
+    nf_point at[NF_MOST_CORNERS + 1]; ///< The last is spare.
 } nf_convex;
 
 void nf_convex_start(nf_convex *shape, const nf_corners *triangle);
+
+/// The parts on or below the height 0, and on or above it, given each corner's height.
+void nf_convex_split(const nf_convex *shape, const double *heights, nf_convex halves[2]);
+
+/// The same for the heights over a plane.
+void nf_convex_halve(const nf_convex *shape, const nf_plane *plane, nf_convex halves[2]);
 
 /// Keeps the part on or below the plane.
 void nf_convex_cut(nf_convex *shape, const nf_plane *plane);

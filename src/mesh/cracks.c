@@ -16,15 +16,25 @@
 #define WIDEST_OF_CROWD 0.01
 #define CROWD 256
 
+/// How much wider than that a crack may grow along one edge.
+#define WIDENING 2
+
 /// A rim vertex beside a lone edge.
 typedef struct contact {
     uint32_t edge, vertex;
     float share; ///< Along the edge: 0 or 1 if it is next to an end.
 } contact;
 
+/// The other ends of a vertex's lone edges.
+typedef struct rim_neighbours {
+    uint32_t count;
+    uint32_t vertices[2]; ///< The first two.
+} rim_neighbours;
+
 typedef struct zipping {
     nf_mending *work;
     float *reach; ///< For each vertex, how far it looks for a rim, in local units. 0 off the rims.
+    rim_neighbours *neighbours; ///< For each vertex.
     nf_beads beads;
 } zipping;
 
@@ -56,6 +66,25 @@ static void measure_reach(const zipping *zip)
             limit_reach(from, limit);
             limit_reach(to, limit);
         }
+    }
+}
+
+static void add_neighbour(rim_neighbours *neighbours, uint32_t vertex)
+{
+    if (neighbours->count < 2)
+        neighbours->vertices[neighbours->count] = vertex;
+    neighbours->count++;
+}
+
+static void find_neighbours(const zipping *zip)
+{
+    const nf_edge *edges = zip->work->edges.items;
+    memset(zip->neighbours, 0, zip->work->given->vertex_count * sizeof *zip->neighbours);
+    for (size_t i = 0; i < zip->work->edges.count; i++) {
+        if (edges[i].next != i)
+            continue;
+        add_neighbour(&zip->neighbours[edges[i].from], edges[i].to);
+        add_neighbour(&zip->neighbours[edges[i].to], edges[i].from);
     }
 }
 
@@ -145,13 +174,39 @@ static bool is_next_to(const zipping *zip, uint32_t vertex, uint32_t end, double
            nf_min(zip->reach[vertex], zip->reach[end]);
 }
 
+/// Whether the lone edge from a vertex beside an edge stays beside it, until either of them ends.
+static bool runs_along(const zipping *zip, const nf_edge *edge, uint32_t vertex, uint32_t next)
+{
+    const nf_point *points = zip->work->points;
+    nf_point start = points[edge->from], along = nf_minus(points[edge->to], start);
+    double squared = nf_dot(along, along), scale = zip->work->given->scale;
+    double first = nf_dot(nf_minus(points[vertex], start), along) / squared;
+    double last = nf_dot(nf_minus(points[next], start), along) / squared;
+    double end = nf_clamp(last, 0, 1), stretch = fabs(end - nf_clamp(first, 0, 1));
+    if (stretch <= nf_min(zip->reach[vertex] / scale / sqrt(squared), WIDEST_OF_EDGE))
+        return false;
+    nf_point parting = nf_between(points[vertex], points[next], (end - first) / (last - first));
+    uint32_t ending = last < 0 ? edge->from : last > 1 ? edge->to : next;
+    return nf_point_distance(parting, nf_step(start, along, end)) * scale <
+           WIDENING * nf_max(zip->reach[vertex], zip->reach[ending]);
+}
+
+/// A crack has two rims that run together. Cards that are strewn about only touch, by chance.
+static bool rim_runs_along(const zipping *zip, const nf_edge *edge, uint32_t vertex)
+{
+    const rim_neighbours *next = &zip->neighbours[vertex];
+    return next->count > 2 || runs_along(zip, edge, vertex, next->vertices[0]) ||
+           (next->count == 2 && runs_along(zip, edge, vertex, next->vertices[1]));
+}
+
 /// Notes how a vertex that is within its own reach of an edge meets it, if it does.
 static void note_contact(const zipping *zip, uint32_t index, uint32_t vertex, nf_list *contacts)
 {
     const nf_mending *work = zip->work;
     const nf_edge *edge = (const nf_edge *)work->edges.items + index;
     const uint32_t *own = nf_faces(work)[edge->face].vertices;
-    if (vertex == own[0] || vertex == own[1] || vertex == own[2])
+    if (vertex == own[0] || vertex == own[1] || vertex == own[2] ||
+        !rim_runs_along(zip, edge, vertex))
         return;
     nf_point along = nf_minus(work->points[edge->to], work->points[edge->from]);
     nf_point offset = nf_minus(work->points[vertex], work->points[edge->from]);
@@ -256,9 +311,12 @@ bool nf_close_cracks(nf_mending *work)
 {
     zipping zip = {.work = work};
     zip.reach = nf_arena_take(work->edges.arena, work->given->vertex_count, sizeof *zip.reach);
-    if (!zip.reach)
+    zip.neighbours =
+        nf_arena_take(work->edges.arena, work->given->vertex_count, sizeof *zip.neighbours);
+    if (!zip.reach || !zip.neighbours)
         return false;
     measure_reach(&zip);
+    find_neighbours(&zip);
     nf_list contacts = NF_LIST(contact, work->edges.arena);
     if (!build_beads(&zip) ||
         !nf_parallel_collect(work->host, nf_groups(work->edges.count, NF_CHUNK), find_contacts,

@@ -10,6 +10,11 @@
 /// With no more packets than this, it pays to cull their triangles one by one.
 #define FEW_PACKETS 112
 
+/// It also pays where packets' boxes are this many times as thick as a cell, as among large
+/// triangles that cross each other. The most such packets bounds the memory that it takes.
+#define THICK_PACKET 3
+#define MOST_THICK_PACKETS 16384
+
 NF_INLINE nf_cell read_cells(const nf_cells *cells, int first)
 {
     return nf_cell_make(lanes3_load(cells->low, first), lanes3_load(cells->high, first));
@@ -128,6 +133,23 @@ static bool expand(const nf_surface *surface, nf_candidates *candidates, nf_aren
     return true;
 }
 
+static bool is_worth_opening(const nf_surface *surface, nf_candidates packets,
+                             const nf_cells *cells)
+{
+    enum { SAMPLES = 8 };
+    if (packets.count <= FEW_PACKETS || packets.count > MOST_THICK_PACKETS)
+        return packets.count <= FEW_PACKETS;
+    float thickness = 0, cell = 0;
+    for (size_t i = 0; i < SAMPLES; i++) {
+        uint32_t packet = packets.items[i * packets.count / SAMPLES];
+        thickness +=
+            surface->boxes[1][packet / NF_FANOUT].rows[NF_SIZE_ROW + 2][packet % NF_FANOUT];
+    }
+    for (int axis = 0; axis < 3; axis++)
+        cell = fmaxf(cell, cells->high[axis][0] - cells->low[axis][0]);
+    return 2 * thickness / SAMPLES > THICK_PACKET * cell;
+}
+
 bool NF_KERNEL(nf_cull)(const nf_surface *surface, nf_candidates candidates, nf_cells *cells,
                         float band, nf_culled *culled, nf_arena *scratch)
 {
@@ -137,7 +159,7 @@ bool NF_KERNEL(nf_cull)(const nf_surface *surface, nf_candidates candidates, nf_
             cells->high[axis][lane] = cells->high[axis][0];
         }
     }
-    if (candidates.level == 1 && candidates.count <= FEW_PACKETS &&
+    if (candidates.level == 1 && is_worth_opening(surface, candidates, cells) &&
         !expand(surface, &candidates, scratch))
         return false;
     if (candidates.level == 0)

@@ -111,8 +111,9 @@ typedef struct nf_hull {
     nf_face *faces; ///< In the order of the surface's triangles.
 } nf_hull;
 
-/// Decides whether each inward-facing solid is a cavity, a room, or inside out.
-bool nf_nest_parts(nf_mending *work, const nf_hull *hull);
+/// Decides whether each inward-facing solid is a cavity, a room, or inside out. `inward` is the
+/// hull of those alone.
+bool nf_nest_parts(nf_mending *work, const nf_hull *hull, const nf_hull *inward);
 
 /// A triangle of a closed shape, and a sheet that the shape was made from.
 typedef struct nf_filler {
@@ -133,11 +134,9 @@ bool nf_join_panels(const nf_mending *work, nf_list *fillers);
 /// with their lids, as nf_corners.
 bool nf_find_solids(const nf_surface *surface, const nf_host *host, nf_list *solids);
 
-/// Cuts a triangle where those of a surface come within `contact` of it, and appends, as
-/// nf_corners, the pieces whose centres `keeps` accepts. One that very many meet stays whole.
-typedef bool nf_keep_fn(const void *data, nf_point centre);
-bool nf_trim(const nf_surface *surface, const nf_corners *triangle, double contact,
-             nf_keep_fn *keeps, const void *data, nf_list *pieces);
+/// For each of the hull's triangles, its part if that is convex, else NF_NOT_CONVEX. NULL on
+/// failure.
+const uint32_t *nf_find_convex_parts(const nf_mending *work, const nf_hull *hull);
 
 /// Takes the role from sheets that lie within solids or on them.
 bool nf_bury_sheets(nf_mending *work, const nf_hull *hull);
@@ -163,6 +162,11 @@ static inline void nf_face_flip(nf_face *face)
 static inline nf_face *nf_faces(const nf_mending *work)
 {
     return work->faces.items;
+}
+
+static inline bool nf_faces_inwards(const nf_part *part)
+{
+    return part->role == NF_ROLE_SOLID && part->volume < 0;
 }
 
 static inline nf_part *nf_parts(const nf_mending *work)

@@ -1,12 +1,10 @@
 // Deciding the roles that depend on which parts lie within which.
+#include "mesh/carve.h"
 #include "mesh/mend.h"
 #include "mesh/probe.h"
 #include "mesh/sign.h"
 
 enum { MOST_SAMPLES = 48, MOST_CARDS = 64, PARTS_PER_ITEM = 256 };
-
-/// The least share of a cavity's surface that has solid behind it.
-#define LEAST_WALL 0.5
 
 /// Of three points for each face, one near each corner.
 static nf_point sample_point(const nf_mending *work, const nf_face *faces, size_t index)
@@ -17,93 +15,112 @@ static nf_point sample_point(const nf_mending *work, const nf_face *faces, size_
 
 typedef struct nesting {
     const nf_mending *work;
-    const nf_hull *hull;
-    int *windings;    ///< For each part, summed over some samples; else 0.
-    nf_list touched;  ///< The parts whose windings may not be 0.
-    bool *has_things; ///< For each part.
-    bool *is_cavity;
-    uint32_t own;      ///< The part being sampled, or UINT32_MAX for a card.
+    const nf_hull *hull, *inward;
+    int *windings;     ///< For each inward-facing part, summed over some samples; else 0.
+    nf_list touched;   ///< The parts whose windings may not be 0.
+    bool *has_things;  ///< For each part.
     int within_solids; ///< The winding number of the outward-facing parts at one sample.
 } nesting;
 
-static void note_crossing(void *data, size_t triangle, int side)
+/// Samples of some faces. Those may lie against walls, so the samples are moved off to one side.
+typedef struct sampling {
+    const nf_face *faces;
+    size_t face_count;
+    int side; ///< 1 for the front, or -1.
+} sampling;
+
+static int sample_count(sampling samples)
+{
+    return (int)nf_min_size(3 * samples.face_count, MOST_SAMPLES);
+}
+
+static void cast_sample(nesting *state, sampling samples, int number, const nf_hull *target,
+                        nf_crossing_fn *crossed)
+{
+    size_t index = 3 * samples.face_count * (size_t)number / (size_t)sample_count(samples);
+    nf_corners corners = nf_face_corners(state->work, &samples.faces[index / 3]);
+    nf_point point =
+        nf_step(sample_point(state->work, samples.faces, index), nf_plane_of(&corners).normal,
+                samples.side * NF_CONTACT / state->hull->surface.scale);
+    NF_PICK(target->surface.isa, nf_winding)(&target->surface, point, crossed, state);
+}
+
+static void note_solid(void *data, size_t triangle, int side)
 {
     nesting *state = data;
-    uint32_t part = state->hull->faces[triangle].owner;
-    if (part == state->own)
-        return;
-    if (nf_parts(state->work)[part].volume >= 0) {
+    if (nf_parts(state->work)[state->hull->faces[triangle].owner].volume >= 0)
         state->within_solids += side;
-    } else {
-        state->windings[part] += side;
-        NF_PUSH(&state->touched, &part);
-    }
 }
 
-/// Returns the share of some faces' samples that are within outward-facing solids.
-/// Faces may lie against walls, so the samples are moved off to one `side`: 1 for the front, or -1.
-/// If the faces are a `thing`, marks the inward-facing parts that they lie mostly within.
-static double place_faces(nesting *state, const nf_face *faces, size_t count, int side,
-                          bool is_thing)
+/// Whether no more than `most_exposed` of the samples are outside the outward-facing solids.
+static bool is_within_solids(nesting *state, sampling samples, int most_exposed)
 {
-    const nf_surface *surface = &state->hull->surface;
-    int samples = (int)nf_min_size(3 * count, MOST_SAMPLES), buried = 0;
-    for (int i = 0; i < samples; i++) {
-        size_t index = 3 * count * (size_t)i / (size_t)samples;
-        nf_corners corners = nf_face_corners(state->work, &faces[index / 3]);
-        nf_point point = nf_step(sample_point(state->work, faces, index),
-                                 nf_plane_of(&corners).normal, side * NF_CONTACT / surface->scale);
+    for (int i = 0; i < sample_count(samples) && most_exposed >= 0; i++) {
         state->within_solids = 0;
-        NF_PICK(surface->isa, nf_winding)(surface, point, note_crossing, state);
-        buried += state->within_solids > 0;
+        cast_sample(state, samples, i, state->hull, note_solid);
+        most_exposed -= state->within_solids <= 0;
     }
+    return most_exposed >= 0;
+}
+
+/// With no wall behind most of it, an inward-facing part is only the reverse of a solid's faces.
+static bool is_cavity(nesting *state, const nf_part *part)
+{
+    sampling front = {nf_faces(state->work) + part->first, part->count, 1}, back = front;
+    back.side = -1;
+    return is_within_solids(state, front, 0) &&
+           is_within_solids(state, back, (sample_count(back) - 1) / 2);
+}
+
+static void note_inward(void *data, size_t triangle, int side)
+{
+    nesting *state = data;
+    uint32_t part = state->inward->faces[triangle].owner;
+    state->windings[part] += side;
+    NF_PUSH(&state->touched, &part);
+}
+
+/// Marks the inward-facing parts that the samples lie mostly within.
+static void place_thing(nesting *state, sampling samples)
+{
+    for (int i = 0; i < sample_count(samples); i++)
+        cast_sample(state, samples, i, state->inward, note_inward);
     for (; state->touched.count > 0; state->touched.count--) {
         uint32_t part = ((const uint32_t *)state->touched.items)[state->touched.count - 1];
-        state->has_things[part] |= is_thing && -2 * state->windings[part] > samples;
+        state->has_things[part] |= -2 * state->windings[part] > sample_count(samples);
         state->windings[part] = 0;
     }
-    return (double)buried / samples;
 }
 
-static bool faces_inwards(const nf_part *part)
-{
-    return part->role == NF_ROLE_SOLID && part->volume < 0;
-}
-
-static bool place_all(nesting *state)
+static bool place_things(nesting *state)
 {
     const nf_mending *work = state->work;
-    for (uint32_t i = 0; i < work->parts.count; i++) {
+    for (size_t i = 0; i < work->parts.count; i++) {
         const nf_part *part = &nf_parts(work)[i];
-        state->own = i;
-        const nf_face *faces = nf_faces(work) + part->first;
-        // With no wall behind it, an inward-facing part is only the reverse of a solid's faces.
-        state->is_cavity[i] = faces_inwards(part) &&
-                              place_faces(state, faces, part->count, 1, false) == 1 &&
-                              place_faces(state, faces, part->count, -1, false) > LEAST_WALL;
-        if (!faces_inwards(part) && part->role != NF_ROLE_NONE)
-            place_faces(state, faces, part->count, part->role == NF_ROLE_SOLID ? -1 : 1, true);
+        if (!nf_faces_inwards(part) && part->role != NF_ROLE_NONE)
+            place_thing(state, (sampling){nf_faces(work) + part->first, part->count,
+                                          part->role == NF_ROLE_SOLID ? -1 : 1});
     }
-    state->own = UINT32_MAX;
     for (size_t i = 0; i < work->cards.count; i += work->cards.count / MOST_CARDS + 1)
-        place_faces(state, (const nf_face *)work->cards.items + i, 1, 1, true);
+        place_thing(state, (sampling){(const nf_face *)work->cards.items + i, 1, 1});
     return !state->touched.failed;
 }
 
-bool nf_nest_parts(nf_mending *work, const nf_hull *hull)
+bool nf_nest_parts(nf_mending *work, const nf_hull *hull, const nf_hull *inward)
 {
     size_t count = work->parts.count;
-    nesting state = {.work = work, .hull = hull, .touched = NF_LIST(uint32_t, work->arena)};
-    state.windings = nf_arena_zeros(work->arena, count, sizeof(int));
-    state.has_things = nf_arena_zeros(work->arena, count, sizeof(bool));
-    state.is_cavity = nf_arena_take(work->arena, count, sizeof(bool));
-    if (!state.windings || !state.has_things || !state.is_cavity)
+    nesting state = {work, hull, inward, .touched = NF_LIST(uint32_t, work->arena)};
+    state.windings = nf_arena_take(work->arena, count, sizeof(int));
+    state.has_things = nf_arena_take(work->arena, count, sizeof(bool));
+    if (!state.windings || !state.has_things)
         return false;
-    if (!place_all(&state))
+    memset(state.windings, 0, count * sizeof(int));
+    memset(state.has_things, 0, count * sizeof(bool));
+    if (!place_things(&state))
         return false;
     for (size_t i = 0; i < count; i++) {
         nf_part *part = &nf_parts(work)[i];
-        if (!faces_inwards(part) || state.is_cavity[i])
+        if (!nf_faces_inwards(part) || is_cavity(&state, part))
             continue;
         if (state.has_things[i] && work->sign != NF_SIGN_SOLID)
             part->role = NF_ROLE_SHEET;

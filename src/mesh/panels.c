@@ -1,6 +1,7 @@
 // Panels that enclose a volume by crossing each other, or by ending against each other's middles.
 // They are trimmed to the pieces that lie behind the others, which then meet edge to edge and are
 // mended like any mesh. The solids that come of that are fillers.
+#include "mesh/carve.h"
 #include "mesh/equal.h"
 #include "mesh/mend.h"
 

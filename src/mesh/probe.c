@@ -5,8 +5,14 @@
 
 enum { SOUNDNESS_SAMPLES = 512 };
 
+/// A determinant within this share of its terms' size may owe its sign to rounding.
+#define DOUBT 1e-13
+
+/// Accepts the triangles of some closed parts.
+typedef bool filter_fn(const void *data, size_t triangle);
+
 typedef struct filtering {
-    nf_filter_fn *counts;
+    filter_fn *counts;
     const void *data;
     int left_out;
 } filtering;
@@ -24,8 +30,8 @@ static int filtered_winding(const nf_surface *surface, nf_point point, filtering
     return all - filter.left_out;
 }
 
-nf_sides nf_probe_some(const nf_surface *surface, nf_point point, nf_point normal,
-                       nf_filter_fn *counts, const void *data)
+static nf_sides probe_some(const nf_surface *surface, nf_point point, nf_point normal,
+                           filter_fn *counts, const void *data)
 {
     double step = NF_CONTACT / surface->scale;
     filtering filter = {counts, data, 0};
@@ -35,7 +41,57 @@ nf_sides nf_probe_some(const nf_surface *surface, nf_point point, nf_point norma
 
 nf_sides nf_probe(const nf_surface *surface, nf_point point, nf_point normal)
 {
-    return nf_probe_some(surface, point, normal, NULL, NULL);
+    return probe_some(surface, point, normal, NULL, NULL);
+}
+
+typedef struct path {
+    nf_point from, motion;
+    int gain;
+    bool is_doubtful;
+} path;
+
+static double size_of(nf_point a)
+{
+    return fabs(a.at[0]) + fabs(a.at[1]) + fabs(a.at[2]);
+}
+
+/// 1 or -1, or 0 if in doubt.
+static int sign_of_volume(nf_point a, nf_point b, nf_point c)
+{
+    double volume = nf_dot(a, nf_cross(b, c)), doubt = DOUBT * size_of(a) * size_of(b) * size_of(c);
+    return (volume > doubt) - (volume < -doubt);
+}
+
+static void cross_path(void *data, const nf_surface *surface, size_t triangle)
+{
+    path *way = data;
+    nf_corners corners = nf_surface_corners(surface, triangle);
+    nf_point a = nf_minus(corners.at[0], way->from), b = nf_minus(corners.at[1], way->from);
+    nf_point c = nf_minus(corners.at[2], way->from), end = way->motion;
+    int ab = sign_of_volume(end, a, b), bc = sign_of_volume(end, b, c);
+    if (ab * bc < 0)
+        return;
+    int ca = sign_of_volume(end, c, a);
+    if (ab * ca < 0 || bc * ca < 0)
+        return;
+    int starts_behind = sign_of_volume(a, b, c);
+    int ends_behind = sign_of_volume(nf_minus(a, end), nf_minus(b, end), nf_minus(c, end));
+    if (starts_behind * ends_behind > 0)
+        return;
+    way->gain += ends_behind;
+    way->is_doubtful |= ab * bc * ca * starts_behind * ends_behind == 0;
+}
+
+nf_sounding nf_sound_from(const nf_surface *surface, nf_sounding known, nf_point point)
+{
+    path way = {known.at, nf_minus(point, known.at), .is_doubtful = isinf(known.at.at[0])};
+    if (!way.is_doubtful)
+        nf_visit_near(surface,
+                      (nf_swept_shape){&way.from, 1, NF_CONTACT / 16 / surface->scale, way.motion},
+                      cross_path, &way);
+    if (way.is_doubtful)
+        return (nf_sounding){point, NF_PICK(surface->isa, nf_winding)(surface, point, NULL, NULL)};
+    return (nf_sounding){point, known.winding + way.gain};
 }
 
 /// The nth of the R2 sequence (Roberts 2018), folded into a triangle and kept off its edges.
@@ -74,22 +130,36 @@ static bool is_same_part(const void *data, size_t triangle)
     return count->parts[triangle] == count->parts[count->triangle];
 }
 
+static bool has_failed(const tally *count)
+{
+    return 100 * count->buried > SOUNDNESS_SAMPLES || (!count->parts && count->hollow > 0);
+}
+
 static void tally_sides(void *data, size_t triangle, nf_point point)
 {
     tally *count = data;
+    if (has_failed(count))
+        return;
     nf_corners corners = nf_surface_corners(count->surface, triangle);
     count->triangle = triangle;
-    nf_sides sides = nf_probe_some(count->surface, point, nf_plane_of(&corners).normal,
-                                   count->parts ? is_same_part : NULL, count);
+    nf_sides sides = probe_some(count->surface, point, nf_plane_of(&corners).normal,
+                                count->parts ? is_same_part : NULL, count);
     count->buried += sides.front > 0 || sides.back > 1;
     count->hollow += sides.back <= 0;
 }
 
-nf_soundness nf_check_soundness(const nf_surface *surface, const uint32_t *parts)
+bool nf_seems_sound(const nf_surface *surface)
+{
+    tally count = {.surface = surface};
+    nf_survey(surface, SOUNDNESS_SAMPLES, tally_sides, &count);
+    return !has_failed(&count);
+}
+
+bool nf_parts_overlap_themselves(const nf_surface *surface, const uint32_t *parts)
 {
     tally count = {.surface = surface, .parts = parts};
     nf_survey(surface, SOUNDNESS_SAMPLES, tally_sides, &count);
-    return (nf_soundness){100 * count.buried > SOUNDNESS_SAMPLES, count.hollow > 0};
+    return has_failed(&count);
 }
 
 typedef struct neighbourhood {
@@ -109,7 +179,7 @@ bool nf_packet_is_alone(const nf_surface *surface, const uint32_t *labels, size_
 {
     neighbourhood near = {labels, labels[packet * NF_FANOUT], false};
     const nf_extent_group *extents = &surface->extents[1][packet / NF_FANOUT];
-    nf_sweep box = {0};
+    nf_sweep box = {.is_done = &near.is_mixed};
     for (int axis = 0; axis < 3; axis++) {
         box.min[axis] = extents->sides[0][axis][packet % NF_FANOUT] - (float)NF_CONTACT;
         box.max[axis] = extents->sides[1][axis][packet % NF_FANOUT] + (float)NF_CONTACT;

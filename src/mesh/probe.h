@@ -11,23 +11,28 @@ typedef struct nf_sides {
 
 nf_sides nf_probe(const nf_surface *surface, nf_point point, nf_point normal);
 
-/// The same, counting only the triangles that `counts` accepts. They must form closed parts.
-typedef bool nf_filter_fn(const void *data, size_t triangle);
-nf_sides nf_probe_some(const nf_surface *surface, nf_point point, nf_point normal,
-                       nf_filter_fn *counts, const void *data);
+/// A point, and the winding number there.
+typedef struct nf_sounding {
+    nf_point at;
+    int winding;
+} nf_sounding;
+
+#define NF_NO_SOUNDING ((nf_sounding){{{INFINITY, 0, 0}}, 0})
+
+/// Sounds a point by what lies between it and a known one. From nearby, that is much quicker than a
+/// ray across the whole surface.
+nf_sounding nf_sound_from(const nf_surface *surface, nf_sounding known, nf_point point);
 
 /// Visits `count` points that are spread evenly over the area, in the order of their triangles.
 typedef void nf_survey_fn(void *data, size_t triangle, nf_point point);
 void nf_survey(const nf_surface *surface, int count, nf_survey_fn *visit, void *data);
 
-/// What a survey says of a closed surface.
-typedef struct nf_soundness {
-    bool overlaps;      ///< Over a hundredth of it lies within solids.
-    bool encloses_none; ///< Some of it has no solid behind it.
-} nf_soundness;
+/// Whether a survey of a closed surface finds solid behind all of it, and under a hundredth of it
+/// within solids.
+bool nf_seems_sound(const nf_surface *surface);
 
-/// With `parts`, which labels each triangle, each part is judged as if it were alone.
-nf_soundness nf_check_soundness(const nf_surface *surface, const uint32_t *parts);
+/// Whether it finds over a hundredth within its own part. `parts` labels each triangle.
+bool nf_parts_overlap_themselves(const nf_surface *surface, const uint32_t *parts);
 
 /// Whether every triangle in or touching a packet's box has the same label.
 bool nf_packet_is_alone(const nf_surface *surface, const uint32_t *labels, size_t packet);

@@ -29,14 +29,19 @@ static void gather_solids(const nf_mending *work, const nf_list *from, nf_list *
     }
 }
 
-static bool build_hull(const nf_mending *work, nf_arena *store, nf_hull *hull)
+static nf_list list_solids(const nf_mending *work)
 {
     nf_list solids = NF_LIST(nf_face, work->arena);
-    nf_list_reserve(&solids, work->faces.count + work->lids.count);
+    nf_list_reserve(&solids, work->faces.count + work->lids.count + work->fillers.count);
     gather_solids(work, &work->faces, &solids);
     gather_solids(work, &work->lids, &solids);
     for (size_t i = 0; i < work->fillers.count; i++)
         NF_PUSH(&solids, (const nf_face *)work->fillers.items + i);
+    return solids;
+}
+
+static bool build_hull(const nf_mending *work, nf_list solids, nf_arena *store, nf_hull *hull)
+{
     hull->faces = nf_arena_take(work->arena, solids.count, sizeof *hull->faces);
     if (!hull->faces || !build_from_faces(work, &solids, store, &hull->surface))
         return false;
@@ -45,14 +50,31 @@ static bool build_hull(const nf_mending *work, nf_arena *store, nf_hull *hull)
     return true;
 }
 
+static nf_list keep_inward(const nf_mending *work, nf_list solids)
+{
+    nf_face *faces = solids.items;
+    size_t count = solids.count;
+    solids.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (nf_faces_inwards(&nf_parts(work)[faces[i].owner]))
+            faces[solids.count++] = faces[i];
+    }
+    return solids;
+}
+
 static bool settle_inward_parts(nf_mending *work)
 {
-    size_t inward = 0;
+    bool has_inward = false;
     for (size_t i = 0; i < work->parts.count; i++)
-        inward += nf_parts(work)[i].role == NF_ROLE_SOLID && nf_parts(work)[i].volume < 0;
+        has_inward |= nf_faces_inwards(&nf_parts(work)[i]);
+    if (!has_inward)
+        return true;
     nf_arena_mark mark = work->arena->top;
-    nf_hull hull;
-    bool done = inward == 0 || (build_hull(work, work->arena, &hull) && nf_nest_parts(work, &hull));
+    nf_list solids = list_solids(work);
+    nf_hull hull, inward;
+    bool done = build_hull(work, solids, work->arena, &hull) &&
+                build_hull(work, keep_inward(work, solids), work->arena, &inward) &&
+                nf_nest_parts(work, &hull, &inward);
     work->arena->top = mark;
     return done;
 }
@@ -84,7 +106,7 @@ static bool refill_hull(nf_mending *work, nf_list *found, nf_arena *store, nf_ar
     if (found->count == 0)
         return true;
     store->top = mark;
-    return adopt_fillers(work, found) && build_hull(work, store, hull);
+    return adopt_fillers(work, found) && build_hull(work, list_solids(work), store, hull);
 }
 
 /// Fillers are found with the hull, and then become part of it.
@@ -92,7 +114,7 @@ static bool build_filled_hull(nf_mending *work, nf_arena *store, nf_hull *hull)
 {
     nf_arena_mark mark = store->top;
     nf_list found = NF_LIST(nf_filler, work->arena);
-    if (!build_hull(work, store, hull) || !nf_seat_sheets(work, hull, &found) ||
+    if (!build_hull(work, list_solids(work), store, hull) || !nf_seat_sheets(work, hull, &found) ||
         !nf_join_panels(work, &found))
         return false;
     return refill_hull(work, &found, store, mark, hull) && nf_seat_lids(work, hull, &found) &&
@@ -215,9 +237,7 @@ bool nf_find_solids(const nf_surface *surface, const nf_host *host, nf_list *sol
     if (!work.welded || !nf_gather_faces(&work, NULL) || !sort_into_parts(&work) ||
         !nf_close_parts(&work))
         return false;
-    nf_list faces = NF_LIST(nf_face, work.arena);
-    gather_solids(&work, &work.faces, &faces);
-    gather_solids(&work, &work.lids, &faces);
+    nf_list faces = list_solids(&work);
     for (size_t i = 0; i < faces.count; i++) {
         const nf_face *face = (const nf_face *)faces.items + i;
         nf_corners corners = nf_face_corners(&work, face);

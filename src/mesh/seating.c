@@ -81,9 +81,8 @@ static double cast_ray(const nf_surface *surface, const seating *sheet, nf_point
                        nf_point direction, double reach)
 {
     ray cast = {sheet, from, nf_step((nf_point){{0}}, direction, reach), 1};
-    nf_box box = NF_EMPTY_BOX;
-    nf_box_include(&box, from);
-    nf_visit_near(surface, box, NF_CONTACT / surface->scale, cast.motion, meet_face, &cast);
+    nf_visit_near(surface, (nf_swept_shape){&from, 1, NF_CONTACT / surface->scale, cast.motion},
+                  meet_face, &cast);
     return cast.share < 1 ? cast.share * reach : INFINITY;
 }
 

@@ -6,6 +6,9 @@
 
 enum { WORD_BITS = 64, ROW_WORDS = NF_BLOCK_LENGTH / WORD_BITS };
 
+/// With more than these across a triangle's box, it pays to find the rays that may meet it.
+enum { FEW_RAYS = 6 };
+
 /// Past the mesh along x, in local units.
 #define FAR_END 2.0f
 
@@ -73,6 +76,23 @@ NF_INLINE void add_step(row_steps *row, int sample, int side)
     *word |= bit;
 }
 
+/// The values of y, in local units, between which rays at a lattice z may meet a triangle.
+static nf_interval width_at(const nf_surface *surface, size_t triangle, double z)
+{
+    nf_interval ys = {INFINITY, -INFINITY};
+    for (int i = 0; i < 3; i++) {
+        const int64_t *from = nf_surface_corner(surface, triangle, i)->at;
+        const int64_t *to = nf_surface_corner(surface, triangle, (i + 1) % 3)->at;
+        double first = (double)from[2] - z, second = (double)to[2] - z;
+        if (first * second > 0)
+            continue;
+        double y =
+            ((double)from[1] + (double)(to[1] - from[1]) * first / (first - second)) / NF_LATTICE;
+        ys = (nf_interval){nf_min(ys.low, y - NF_ROUNDING), nf_max(ys.high, y + NF_ROUNDING)};
+    }
+    return ys;
+}
+
 static void rasterise(void *data, const nf_surface *surface, size_t triangle)
 {
     raster *work = data;
@@ -82,7 +102,13 @@ static void rasterise(void *data, const nf_surface *surface, size_t triangle)
     int first_y = samples_before(ys, box->sides[0][1][lane]),
         end_y = samples_before(ys, box->sides[1][1][lane]);
     int end_z = samples_before(zs, box->sides[1][2][lane]);
+    bool is_wide = end_y - first_y > FEW_RAYS;
     for (int z = samples_before(zs, box->sides[0][2][lane]); z < end_z; z++) {
+        if (is_wide) {
+            nf_interval width = width_at(surface, triangle, zs->at[z]);
+            first_y = samples_before(ys, width.low);
+            end_y = samples_before(ys, width.high);
+        }
         for (int y = first_y; y < end_y; y++) {
             double x;
             int side =
@@ -180,8 +206,12 @@ int NF_KERNEL(nf_winding)(const nf_surface *surface, nf_point point, nf_crossing
     }
     ray cast = {
         at[0] * NF_LATTICE, nf_ray_coordinate(at[1]), nf_ray_coordinate(at[2]), 0, crossed, data};
+    nf_sleeve sleeve = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
+                        {((float)at[0] + FAR_END) / 2, (float)at[1], (float)at[2]},
+                        {(FAR_END - (float)at[0]) / 2, 0, 0}};
     nf_sweep line = {.min = {(float)at[0], (float)at[1], (float)at[2]},
-                     .max = {FAR_END, (float)at[1], (float)at[2]}};
+                     .max = {FAR_END, (float)at[1], (float)at[2]},
+                     .sleeve = &sleeve};
     NF_KERNEL(nf_visit_sweep)(surface, &line, count_crossing, &cast);
     return cast.winding;
 }

@@ -88,7 +88,7 @@ static double gauge_triangle(const nf_repaired *mesh, size_t triangle, double li
     for (int i = 0; i < 3; i++)
         face.walls[2 + i] =
             nf_edge_plane(face.corners.at[i], face.corners.at[(i + 1) % 3], own.normal);
-    nf_visit_near(skin, nf_corners_box(&face.corners), 0, depth, meet, &face);
+    nf_visit_near(skin, (nf_swept_shape){face.corners.at, 3, 0, depth}, meet, &face);
     return nf_min(face.thin_area / area, 1);
 }
 

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 from asset_writers import CARD_UVS, Fbx, Gltf, disc_alpha, encode, in_alpha, put
 from atlas_support import DEJAVU
-from cli_support import BOX_CORNERS, ROOT
+from cli_support import BOX_CORNERS, BOX_FACES, ROOT
 from image_support import png_bytes
 from mesh_writers import binary_fbx, fbx_tree, glb, gltf_parts, obj, ply, text_fbx
 
@@ -32,6 +32,12 @@ def hollow(size):
 
 def info(name, contents, *options):
     return {name: contents}, ["info", name, *options]
+
+
+def near_copies(count=2500):
+    corners = np.concatenate([BOX_CORNERS + 1e-6 * i / count for i in range(count)])
+    faces = np.concatenate([np.add(BOX_FACES, len(BOX_CORNERS) * i) for i in range(count)])
+    return info("a.obj", obj(corners, faces))
 
 
 def bake(output, *options):
@@ -175,6 +181,7 @@ CASES = {
     ),
     "triangles": ("200000000 triangles", lambda: instanced(20001, [(0, 1, 2)] * 10000)),
     "corners": ("a face has over", lambda: info("a.obj", obj(faces=[[0, 1, 2, 3] * 65536 + [4]]))),
+    "near copies": ("copies that nearly coincide", near_copies),
     "coordinate": ("within 1e+30", lambda: info("a.obj", obj(BOX_CORNERS * 1e30))),
     "far point": ("times its size", far_point),
     "gltf depth": (TANGLED, lambda: nested_nodes(256, 1)),
