@@ -61,14 +61,22 @@ static bool bake_window(trial *self)
 {
     const nf_field *field = self->input->field;
     nf_bake_options options = bake_options(self);
+    options.resolution = 0;
+    memcpy(options.size, (int[]){8 * self->side, 8, nf_field_dimension(field) == 3 ? 8 : 0},
+           sizeof options.size);
+    options.has_bounds = true;
+    options.bounds = nf_field_bounds(field);
+    nf_window window = {{1, 1, 0}, {7 * self->side, 2, 1}};
     nf_grid_info info;
     int block[3];
-    float texels[4];
-    return nf_bake_plan(field, &options, &info, &self->error) &&
-           nf_bake_block_size(field, &options, &info, block, &self->error) &&
-           nf_bake_window(field, &options, &info, (nf_window){{1, 1, 0}, {2, 2, 1}}, texels,
-                          &self->error) &&
-           NOTE(self, block) && NOTE(self, texels);
+    size_t bytes = (size_t)window.size[0] * window.size[1] * sizeof(float);
+    float *texels = malloc(bytes);
+    bool done = nf_bake_plan(field, &options, &info, &self->error) &&
+                nf_bake_block_size(field, &options, &info, block, &self->error) &&
+                nf_bake_window(field, &options, &info, window, texels, &self->error) &&
+                NOTE(self, block) && note(self, texels, bytes);
+    free(texels);
+    return done;
 }
 
 static bool bake_bricks(trial *self)
@@ -105,7 +113,8 @@ static bool render(trial *self)
 static bool slice(trial *self)
 {
     nf_field *plane = nf_field_slice(self->input->field, 1, 0.3, &self->host, &self->error);
-    bool done = plane && note_picture(self, plane, NF_STYLE_DEBUG, &(nf_view){0});
+    bool done = plane && note_picture(self, plane, NF_STYLE_DEBUG, &(nf_view){0}) &&
+                note_picture(self, plane, NF_STYLE_SHADED, &(nf_view){0});
     nf_field_free(plane);
     return done;
 }
@@ -294,7 +303,7 @@ const job consumer_jobs[] = {
     {"bake", bake, "badge.svg leaf.png", "mtsdf"},
     {"bake a window", bake_window, FLAT " " SOLID},
     {"bake bricks", bake_bricks, SOLID},
-    {"render", render, FLAT " " SOLID},
+    {"render", render, FLAT " " SOLID " nodes.json"},
     {"render", render, "world.nfw", "tiles"},
     {"slice", slice, "level.obj solid.glsl world.nfw"},
     {"morph", morph, "badge.svg flat.glsl"},

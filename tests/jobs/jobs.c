@@ -127,7 +127,9 @@ nf_shader *print_shader(trial *self, const char *target, bool wants_material)
 uint8_t *draw_picture(trial *self, const nf_field *field, nf_style style, nf_view *view)
 {
     nf_render_options options = nf_render_defaults();
-    options.size[0] = self->side * (nf_field_dimension(field) == 2 ? 4 : 1);
+    // A strip has few pixels, yet several blocks for threads to share.
+    options.size[0] = 7 * self->side;
+    options.size[1] = nf_field_dimension(field) == 2 ? 2 * self->side : 12;
     options.style = style;
     if (nf_field_dimension(field) == 2 && style == NF_STYLE_SHADED)
         options.paint.outline = options.paint.glow = options.paint.shadow = 2;
@@ -150,9 +152,11 @@ nf_atlas *make_atlas(trial *self, nf_atlas_options options)
     options.size = 10;
     options.page_size[0] = options.page_size[1] = options.grows || options.one_page ? 64 : 28;
     options.host = self->host;
-    nf_atlas *atlas = set && nf_charset_add_text(set, "AV o\xE4\xB8\x80", 7, &self->error)
-                          ? nf_atlas_create(&variant, 1, &options, &self->error)
-                          : NULL;
+    nf_atlas *atlas =
+        set && nf_charset_add_text(set, "AV o\xE4\xB8\x80", 7, &self->error) &&
+                nf_charset_add_range(set, '0', '0' + (uint32_t)self->side / 5, &self->error)
+            ? nf_atlas_create(&variant, 1, &options, &self->error)
+            : NULL;
     nf_charset_free(set);
     return atlas;
 }

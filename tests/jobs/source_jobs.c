@@ -85,6 +85,16 @@ static soup dirty_mesh(int side)
     add_octahedron(&mesh, 0.2);
     flip_triangles(&mesh, first);
     mesh.corners[9 * first] += 1e-4;
+    // Over a gap between two blocks lies a floor, and on one stands a low prop with no bottom.
+    add_box(&mesh, (nf_box){{2, 0, 0}, {3, 1, 1}});
+    add_box(&mesh, (nf_box){{3.05, 0, 0}, {4, 1, 1}});
+    add_triangle(&mesh, (double[]){2, 0, 1}, (double[]){4, 0, 1}, (double[]){4, 1, 1});
+    add_triangle(&mesh, (double[]){2, 0, 1}, (double[]){4, 1, 1}, (double[]){2, 1, 1});
+    const double feet[4][3] = {{2.2, 0.2, 1}, {2.8, 0.2, 1}, {2.5, 0.8, 1}, {2.2, 0.2, 1}};
+    for (int i = 0; i < 3; i++)
+        add_triangle(&mesh, feet[i], feet[i + 1], (double[]){2.5, 0.4, 1.02});
+    for (int i = 0; i < side * side / 6; i++)
+        add_box(&mesh, (nf_box){{5, 0.01 * i, 0}, {5.1, 0.01 * i + 0.005, 0.1}});
     return mesh;
 }
 
@@ -121,7 +131,7 @@ static bool merge_outlines(trial *self)
 static bool transform(trial *self)
 {
     bool is_flat = strcmp(self->variant, "2D") == 0;
-    int size[3] = {4 * self->side, 4 * self->side, is_flat ? 0 : 8};
+    int size[3] = {4 * self->side, (is_flat ? 16 : 4) * self->side, is_flat ? 0 : 8};
     size_t count = (size_t)size[0] * size[1] * (is_flat ? 1 : size[2]);
     uint8_t *mask = malloc(count);
     float *distances = malloc(count * sizeof *distances);
@@ -213,8 +223,11 @@ static bool read_charsets(trial *self)
 
 static bool open_font(trial *self)
 {
-    nf_font *font =
-        nf_font_open(self->input->path, &(nf_font_options){.host = self->host}, &self->error);
+    nf_font_options options = {.axes = &(nf_axis_setting){"wght", 700},
+                               .axis_count = 1,
+                               .nearest_axes = true,
+                               .host = self->host};
+    nf_font *font = nf_font_open(self->input->path, &options, &self->error);
     bool done = font && note_field(self, nf_font_field(font, nf_font_glyph(font, '&'), &self->host,
                                                        &self->error));
     nf_font_free(font);
@@ -228,7 +241,8 @@ static bool load_string(trial *self)
 }
 
 #define MESHES                                                                                     \
-    "level.obj rig.gltf draco.glb card.fbx text.stl binary.stl text.ply binary.ply box.off"
+    "level.obj rig.gltf draco.glb card.fbx rig.fbx text.stl binary.stl text.ply binary.ply "       \
+    "box.off"
 #define FORMULAS "flat.glsl solid.glsl syntax.glsl disc.hlsl nodes.json corner.vm"
 #define VOLUMES                                                                                    \
     "f32.npy f16.dds u8.ktx2 f16-zstd.ktx2 u8-mips.ktx2 u16.png f16-godot.exr u16.nrrd f32.vf "    \
