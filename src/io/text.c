@@ -158,12 +158,3 @@ bool nf_text_expected(const nf_text *text, const char *what, nf_span found, nf_e
                    "line %zu: expected %s, found %s%s%s; mend the line or export the file again",
                    text->number, what, quote, shown[0] ? shown : "the end of the line", quote);
 }
-
-bool nf_text_copy_coordinate(const nf_text *text, nf_span word, nf_buffer *output, nf_error *error)
-{
-    if (!nf_span_is_number(word))
-        return nf_text_expected(text, "a finite coordinate", word, error);
-    nf_buffer_add_text(output, " ");
-    nf_buffer_add(output, word.start, nf_span_length(word));
-    return true;
-}

@@ -66,7 +66,7 @@ bool nf_span_digits(nf_span *span, uint64_t *value);
 /// As nf_span_digits, but fails unless the digits are the whole word.
 bool nf_span_count(nf_span word, uint64_t *value);
 
-/// Whether the word is a finite decimal number that Assimp reads in full.
+/// Whether the word is a finite decimal number.
 bool nf_span_is_number(nf_span word);
 
 /// As nf_span_is_number, and gives its value to within a few units in the last place.
@@ -103,8 +103,5 @@ bool nf_text_is_unfinished(const nf_text *text);
 
 /// Fails with "line N: expected `what`", and says what was found.
 bool nf_text_expected(const nf_text *text, const char *what, nf_span found, nf_error *error);
-
-/// Adds a space and `word` to `output`. Fails unless it is a finite number.
-bool nf_text_copy_coordinate(const nf_text *text, nf_span word, nf_buffer *output, nf_error *error);
 
 #endif

@@ -193,5 +193,5 @@ bool nf_fbx_read(nf_mesh_file *file, nf_model *model, nf_error *error)
         return false;
     if (all.start != file->contents.data)
         nf_buffer_add(&file->restated, all.start, nf_span_length(all));
-    return nf_assimp_read(file, "nearfield.fbx", model, error);
+    return nf_assimp_read(file, model, error);
 }

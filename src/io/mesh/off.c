@@ -1,5 +1,4 @@
-// OFF, restated as text PLY, whose body is the same. Assimp's OFF reader drops faces of over nine
-// corners and clamps indices that are out of range.
+// OFF, whose body is that of a text PLY.
 #include "io/mesh/mesh_file.h"
 #include "io/mesh/ply.h"
 
@@ -43,6 +42,5 @@ bool nf_off_read(nf_mesh_file *file, nf_model *model, nf_error *error)
     skip_keyword(&text);
     return read_count(&text, &layout.elements[0].count, error) &&
            read_count(&text, &layout.elements[1].count, error) &&
-           nf_ply_restate(&layout, &text, &file->restated, error) &&
-           nf_assimp_read(file, "nearfield.ply", model, error);
+           nf_ply_read_body(&layout, &text, model, error);
 }

@@ -1,13 +1,14 @@
-// A PLY file's header. Assimp hangs on one that is cut off, and loses its place after a comment
-// among the properties or an element that it does not know.
+// A PLY file's header.
 #include "io/mesh/ply.h"
 
 #include "base/error.h"
 #include "io/mesh/mesh_file.h"
 
 static const nf_ply_type types[] = {
-    {"char", "int8", 1}, {"uchar", "uint8", 1}, {"short", "int16", 2},   {"ushort", "uint16", 2},
-    {"int", "int32", 4}, {"uint", "uint32", 4}, {"float", "float32", 4}, {"double", "float64", 8},
+    {"char", "int8", 1, NF_PLY_SIGNED},   {"uchar", "uint8", 1, NF_PLY_UNSIGNED},
+    {"short", "int16", 2, NF_PLY_SIGNED}, {"ushort", "uint16", 2, NF_PLY_UNSIGNED},
+    {"int", "int32", 4, NF_PLY_SIGNED},   {"uint", "uint32", 4, NF_PLY_UNSIGNED},
+    {"float", "float32", 4, NF_PLY_REAL}, {"double", "float64", 8, NF_PLY_REAL},
 };
 
 static bool read_type(const nf_text *text, nf_span word, const nf_ply_type **type, nf_error *error)
@@ -46,7 +47,6 @@ static bool read_element(nf_text *text, nf_ply_layout *layout, nf_error *error)
     nf_span count = nf_span_word(&text->line);
     if (!nf_span_count(count, &element->count))
         return nf_text_expected(text, "a count", count, error);
-    // Assimp keeps one triangle of each strip.
     if (nf_span_is(name, "tristrips") && element->count > 0)
         return NF_FAIL(error, NF_ERROR_INPUT,
                        "PLY triangle strips are not supported; export the mesh with plain faces");
@@ -112,6 +112,5 @@ bool nf_ply_read(nf_mesh_file *file, nf_model *model, nf_error *error)
     nf_text text;
     nf_ply_layout layout = {0};
     return nf_text_start(&text, &file->contents, error) && read_header(&text, &layout, error) &&
-           nf_ply_restate(&layout, &text, &file->restated, error) &&
-           nf_assimp_read(file, "nearfield.ply", model, error);
+           nf_ply_read_body(&layout, &text, model, error);
 }

@@ -2,6 +2,7 @@
 #ifndef NF_IO_PLY_H
 #define NF_IO_PLY_H
 
+#include "io/mesh/model.h"
 #include "io/text.h"
 
 enum { NF_PLY_MAX_ELEMENTS = 32, NF_PLY_MAX_PROPERTIES = 256 };
@@ -9,6 +10,7 @@ enum { NF_PLY_MAX_ELEMENTS = 32, NF_PLY_MAX_PROPERTIES = 256 };
 typedef struct nf_ply_type {
     const char *name, *alias;
     size_t size; ///< Bytes, in a binary file.
+    enum { NF_PLY_UNSIGNED, NF_PLY_SIGNED, NF_PLY_REAL } kind;
 } nf_ply_type;
 
 typedef struct nf_ply_property {
@@ -32,7 +34,7 @@ typedef struct nf_ply_layout {
     nf_ply_property properties[NF_PLY_MAX_PROPERTIES];
 } nf_ply_layout;
 
-/// Checks the rest of `text` against the layout, and writes a PLY file of its positions and faces.
-bool nf_ply_restate(const nf_ply_layout *layout, nf_text *text, nf_buffer *output, nf_error *error);
+/// Ends an nf_read_fn, with the rest of `text`.
+bool nf_ply_read_body(const nf_ply_layout *layout, nf_text *text, nf_model *model, nf_error *error);
 
 #endif

@@ -1,10 +1,20 @@
-// A PLY file's body. Where one is cut off, Assimp makes up the rest from what it last read.
+// A PLY file's body.
 #include "base/error.h"
 #include "io/mesh/mesh_file.h"
 #include "io/mesh/ply.h"
+#include "io/mesh/polygon.h"
 
 #include <inttypes.h>
-#include <stdio.h>
+
+typedef struct reader {
+    const nf_ply_layout *layout;
+    nf_text *text;
+    nf_error *error;
+    nf_point vertex; ///< This and the next hold the record that is being read.
+    nf_list face;    ///< Of uint32_t.
+    nf_list corners; ///< Of nf_polygon_corner: room to split it.
+    nf_list vertices, indices;
+} reader;
 
 static int kept_properties(const nf_ply_layout *layout, const nf_ply_element *element)
 {
@@ -30,140 +40,169 @@ static bool check_layout(const nf_ply_layout *layout, nf_error *error)
     return true;
 }
 
-static void write_property(const nf_ply_property *property, bool binary, nf_buffer *output)
+static inline double binary_number(const char *data, const nf_ply_type *type, bool big_endian)
 {
-    char line[80];
-    // Assimp rounds text twice for a float, and once for a double.
-    if (property->is_list)
-        snprintf(line, sizeof line, "property list %s %s %s\n",
-                 binary ? property->count_type->name : "uint",
-                 binary ? property->type->name : "uint", property->name);
-    else
-        snprintf(line, sizeof line, "property %s %s\n", binary ? property->type->name : "double",
-                 property->name);
-    nf_buffer_add_text(output, line);
+    if (type->kind == NF_PLY_REAL)
+        return nf_read_real(data, type->size, big_endian);
+    int64_t bits = (int64_t)(type->size == 4 ? nf_read_unsigned(data, 4, big_endian) // Unrolled.
+                                             : nf_read_unsigned(data, type->size, big_endian));
+    int64_t sign = type->kind == NF_PLY_SIGNED ? (int64_t)1 << (8 * type->size - 1) : 0;
+    return (double)((bits ^ sign) - sign);
 }
 
-static void write_header(const nf_ply_layout *layout, nf_buffer *output)
+/// What is no index becomes one that no vertex has.
+static void add_index(reader *self, double index)
 {
-    char line[80];
-    const char *binary = layout->big_endian ? "binary_big_endian" : "binary_little_endian";
-    snprintf(line, sizeof line, "ply\nformat %s 1.0\n", layout->binary ? binary : "ascii");
-    nf_buffer_add_text(output, line);
-    for (int i = 0; i < layout->element_count; i++) {
-        const nf_ply_element *element = &layout->elements[i];
-        if (!element->name || element->count == 0)
-            continue;
-        snprintf(line, sizeof line, "element %s %" PRIu64 "\n", element->name, element->count);
-        nf_buffer_add_text(output, line);
-        for (int k = element->first_property; k < element->end_property; k++)
-            if (layout->properties[k].name)
-                write_property(&layout->properties[k], layout->binary, output);
-    }
-    // Assimp drops the first byte of binary data if it is a line break, so give it one to drop.
-    nf_buffer_add_text(output, layout->binary ? "end_header\n\n" : "end_header\n");
+    NF_PUSH(&self->face,
+            &(uint32_t){index >= 0 && index < UINT32_MAX ? (uint32_t)index : UINT32_MAX});
 }
 
-/// Copies one vertex, face or other record. Returns false if the data ends first.
-static bool copy_binary(const nf_ply_layout *layout, const nf_ply_element *element, nf_span *data,
-                        nf_buffer *output)
+/// Reads one vertex, face or other record. Returns false if the data ends first.
+static bool read_binary(reader *self, const nf_ply_element *element)
 {
+    nf_span *data = &self->text->rest;
+    bool big_endian = self->layout->big_endian;
     for (int i = element->first_property; i < element->end_property; i++) {
-        const nf_ply_property *property = &layout->properties[i];
-        size_t left = nf_span_length(*data);
-        size_t size = property->is_list ? property->count_type->size : property->type->size;
-        if (size > left)
-            return false;
+        const nf_ply_property *property = &self->layout->properties[i];
+        uint64_t count = 1;
         if (property->is_list) {
-            uint64_t count = nf_read_unsigned(data->start, size, layout->big_endian);
-            if (count > (left - size) / property->type->size)
+            if (property->count_type->size > nf_span_length(*data))
                 return false;
-            size += count * property->type->size;
+            count = nf_read_unsigned(data->start, property->count_type->size, big_endian);
+            data->start += property->count_type->size;
         }
-        if (property->name)
-            nf_buffer_add(output, data->start, size);
-        data->start += size;
+        size_t size = property->type->size;
+        if (count > UINT32_MAX || count * size > nf_span_length(*data))
+            return false;
+        for (uint64_t k = 0; property->name && k < count; k++) {
+            double value = binary_number(data->start + k * size, property->type, big_endian);
+            if (property->is_list)
+                add_index(self, value);
+            else
+                self->vertex.at[*property->name - 'x'] = value;
+        }
+        data->start += count * size;
     }
     return true;
 }
 
-/// Copies a list's length or an index.
-static bool copy_integer(const nf_text *text, nf_span word, uint64_t *value, nf_buffer *output,
-                         nf_error *error)
+/// Reads a list's length or an index.
+static bool read_integer(const reader *self, nf_span word, uint64_t *value)
 {
-    if (!nf_span_count(word, value) || *value > UINT32_MAX)
-        return nf_text_expected(text, "a count or an index", word, error);
-    nf_buffer_add_text(output, " ");
-    nf_buffer_add(output, word.start, nf_span_length(word));
-    return true;
+    return (nf_span_count(word, value) && *value <= UINT32_MAX) ||
+           nf_text_expected(self->text, "a count or an index", word, self->error);
 }
 
-static bool copy_text_property(const nf_ply_property *property, nf_text *text, nf_buffer *output,
-                               nf_error *error)
+static bool read_text_property(reader *self, const nf_ply_property *property)
 {
+    nf_text *text = self->text;
     nf_span word = nf_span_word(&text->line);
     if (property->name && !property->is_list)
-        return nf_text_copy_coordinate(text, word, output, error);
+        return nf_span_number(word, &self->vertex.at[*property->name - 'x']) ||
+               nf_text_expected(text, "a finite coordinate", word, self->error);
     uint64_t count = 0;
     if (property->name) {
-        bool copied = copy_integer(text, word, &count, output, error);
-        for (uint64_t i = 0, index; copied && i < count; i++)
-            copied = copy_integer(text, nf_span_word(&text->line), &index, output, error);
-        return copied;
+        bool done = read_integer(self, word, &count);
+        for (uint64_t i = 0, index = 0; done && i < count; i++) {
+            done = read_integer(self, nf_span_word(&text->line), &index);
+            add_index(self, (double)index);
+        }
+        return done;
     }
     if (property->is_list && !nf_span_count(word, &count))
-        return nf_text_expected(text, "a count", word, error);
+        return nf_text_expected(text, "a count", word, self->error);
     for (; count > 0 && nf_span_length(word) > 0; count--)
         word = nf_span_word(&text->line);
-    return nf_span_length(word) > 0 || nf_text_expected(text, "a number", word, error);
+    return nf_span_length(word) > 0 || nf_text_expected(text, "a number", word, self->error);
 }
 
-/// Copies the record on the current line.
-static bool copy_text(const nf_ply_layout *layout, const nf_ply_element *element, nf_text *text,
-                      nf_buffer *output, nf_error *error)
+/// Reads the record on the current line.
+static bool read_text(reader *self, const nf_ply_element *element)
 {
     for (int i = element->first_property; i < element->end_property; i++)
-        if (!copy_text_property(&layout->properties[i], text, output, error))
+        if (!read_text_property(self, &self->layout->properties[i]))
             return false;
-    if (element->name)
-        nf_buffer_add_text(output, "\n");
-    nf_span word = nf_span_word(&text->line);
-    return layout->extra_words || nf_span_length(word) == 0 ||
-           nf_text_expected(text, "the end of the line", word, error);
+    nf_span word = nf_span_word(&self->text->line);
+    return self->layout->extra_words || nf_span_length(word) == 0 ||
+           nf_text_expected(self->text, "the end of the line", word, self->error);
 }
 
-static bool copy_element(const nf_ply_layout *layout, const nf_ply_element *element, nf_text *text,
-                         nf_buffer *output, nf_error *error)
+static bool add_face(reader *self, uint64_t number)
 {
-    if (element->first_property == element->end_property)
-        return true;
-    for (uint64_t i = 0; i < element->count; i++) {
+    const uint32_t *face = self->face.items;
+    size_t count = self->face.count;
+    self->face.count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (face[i] >= self->vertices.count)
+            return NF_FAIL(self->error, NF_ERROR_INPUT,
+                           "face %" PRIu64
+                           " uses vertex index %u, but there are only %zu vertices; "
+                           "export the file again",
+                           number, face[i], self->vertices.count);
+    if (count < 3 || self->face.failed)
+        return !self->face.failed;
+    if (!nf_polygon_check(count, self->error) || !nf_list_reserve(&self->corners, count) ||
+        !nf_list_reserve(&self->indices, 3 * (count - 2)))
+        return false;
+    nf_polygon_split(self->vertices.items, face, (uint32_t)count, self->corners.items,
+                     (uint32_t *)self->indices.items + self->indices.count);
+    self->indices.count += 3 * (count - 2);
+    return true;
+}
+
+/// Makes room for as many records as the header promises and the rest of the file could hold.
+static bool make_room(reader *self, const nf_ply_element *element, bool is_vertex)
+{
+    enum { LEAST_RECORD_BYTES = 6 };
+    size_t count =
+        nf_min_size(element->count, nf_span_length(self->text->rest) / LEAST_RECORD_BYTES);
+    return is_vertex ? nf_list_reserve(&self->vertices, count)
+                     : !element->name || nf_list_reserve(&self->indices, 3 * count);
+}
+
+static bool read_element(reader *self, const nf_ply_element *element)
+{
+    nf_text *text = self->text;
+    bool is_vertex = element->name && strcmp(element->name, "vertex") == 0;
+    if (!make_room(self, element, is_vertex))
+        return false;
+    for (uint64_t i = 0; i < element->count && element->first_property < element->end_property;
+         i++) {
         bool present;
-        if (layout->binary) {
-            present = copy_binary(layout, element, &text->rest, output);
+        if (self->layout->binary) {
+            present = read_binary(self, element);
         } else {
             text->line.start = nf_text_next_line(text).start;
             present = nf_span_length(text->line) > 0;
-            if (present && !copy_text(layout, element, text, output, error))
+            if (present && !read_text(self, element))
                 return false;
         }
         if (!present)
-            return NF_FAIL(error, NF_ERROR_INPUT,
+            return NF_FAIL(self->error, NF_ERROR_INPUT,
                            "the file is cut off: it ends at %s %" PRIu64 " of the %" PRIu64
                            " that its header promises; copy or export it again",
                            element->name ? element->name : "record", i + 1, element->count);
+        if (is_vertex)
+            NF_PUSH(&self->vertices, &self->vertex);
+        else if (element->name && !add_face(self, i))
+            return false;
     }
-    return true;
+    return !self->vertices.failed;
 }
 
-bool nf_ply_restate(const nf_ply_layout *layout, nf_text *text, nf_buffer *output, nf_error *error)
+bool nf_ply_read_body(const nf_ply_layout *layout, nf_text *text, nf_model *model, nf_error *error)
 {
     if (!check_layout(layout, error))
         return false;
-    write_header(layout, output);
-    nf_buffer_reserve(output, nf_span_length(text->rest));
+    reader self = {layout,
+                   text,
+                   error,
+                   .face = NF_LIST(uint32_t, model->scratch),
+                   .corners = NF_LIST(nf_polygon_corner, model->scratch),
+                   .vertices = NF_LIST(nf_point, model->store),
+                   .indices = NF_LIST(uint32_t, model->store)};
     for (int i = 0; i < layout->element_count; i++)
-        if (!copy_element(layout, &layout->elements[i], text, output, error))
+        if (!read_element(&self, &layout->elements[i]))
             return false;
     // Binary faces can look like blanks, so allow no more than a line break after them.
     if (layout->binary ? nf_span_length(text->rest) > strlen("\r\n")
@@ -171,5 +210,9 @@ bool nf_ply_restate(const nf_ply_layout *layout, nf_text *text, nf_buffer *outpu
         return NF_FAIL(error, NF_ERROR_INPUT,
                        "the file holds more than its header says; mend the header's counts or "
                        "export the file again");
-    return true;
+    nf_model_mesh mesh = {.vertex_count = self.vertices.count,
+                          .triangle_count = self.indices.count / 3,
+                          .positions = self.vertices.items,
+                          .indices = self.indices.items};
+    return nf_take_plain_mesh(model, mesh, error);
 }

@@ -54,7 +54,7 @@ static bool add_mesh(const nf_scene *scene, const struct aiMesh *source, nf_erro
 {
     nf_model *model = scene->model;
     nf_model_mesh mesh = {
-        .name = scene->has_names ? nf_model_name(model, nf_span_of(source->mName.data)) : "",
+        .name = nf_model_name(model, nf_span_of(source->mName.data)),
         .material = (uint32_t)nf_min_size(source->mMaterialIndex, scene->source->mNumMaterials),
         .vertex_count = source->mNumVertices};
     size_t most_corners = 0;
@@ -88,7 +88,7 @@ static bool add_node(nf_scene *scene, const struct aiNode *source, uint32_t pare
 {
     nf_model *model = scene->model;
     const char *name = source->mName.data;
-    bool is_named = scene->has_names && parent != NF_NONE && !strstr(name, NF_PIVOT_MARK);
+    bool is_named = parent != NF_NONE && !strstr(name, NF_PIVOT_MARK);
     uint32_t node =
         nf_model_add_node(model, is_named ? nf_model_name(model, nf_span_of(name)) : "", parent);
     nf_list_push(&scene->nodes, &source, scene->nodes.item_size);
@@ -130,21 +130,19 @@ static bool add_scene(nf_scene *scene, nf_error *error)
            nf_scene_add_animations(scene, error);
 }
 
-bool nf_assimp_read(nf_mesh_file *file, const char *name, nf_model *model, nf_error *error)
+bool nf_assimp_read(nf_mesh_file *file, nf_model *model, nf_error *error)
 {
     if (!nf_buffer_check(&file->restated, error))
         return false;
-    nf_scene scene = {.model = model,
-                      .has_names = nf_path_has_extension(name, ".fbx"),
-                      .nodes = NF_LIST(const struct aiNode *, model->scratch)};
-    scene.source = nf_assimp_import(
-        &scene.library, file->restated.size ? &file->restated : &file->contents, name, error);
+    nf_scene scene = {.model = model, .nodes = NF_LIST(const struct aiNode *, model->scratch)};
+    scene.source =
+        nf_assimp_import(&scene.library, file->restated.size ? &file->restated : &file->contents,
+                         "nearfield.fbx", error);
     nf_buffer_free(&file->contents);
     nf_buffer_free(&file->restated);
     if (!scene.source)
         return false;
-    if (scene.has_names)
-        model->space = nf_fbx_space(scene.source->mMetaData);
+    model->space = nf_fbx_space(scene.source->mMetaData);
     scene.node_numbers = json_object();
     bool done = add_scene(&scene, error);
     json_decref(scene.node_numbers);

@@ -13,7 +13,6 @@ typedef struct nf_scene {
     nf_assimp library;
     const struct aiScene *source;
     nf_model *model;
-    bool has_names;       ///< Else they are Assimp's inventions.
     nf_list nodes;        ///< For each of the model's nodes, a pointer to Assimp's.
     json_t *node_numbers; ///< By Assimp's name.
 } nf_scene;

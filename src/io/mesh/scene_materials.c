@@ -88,13 +88,10 @@ void nf_scene_add_materials(const nf_scene *scene)
         const struct aiMaterial *source = scene->source->mMaterials[i];
         nf_material material = nf_plain_material("");
         struct aiString name;
-        if (scene->has_names) {
-            if (scene->library.aiGetMaterialString(source, AI_MATKEY_NAME, &name) ==
-                    aiReturn_SUCCESS &&
-                strcmp(name.data, AI_DEFAULT_MATERIAL_NAME) != 0)
-                material.name = nf_model_name(scene->model, nf_span_of(name.data));
-            add_opacity(scene, source, &material);
-        }
+        if (scene->library.aiGetMaterialString(source, AI_MATKEY_NAME, &name) == aiReturn_SUCCESS &&
+            strcmp(name.data, AI_DEFAULT_MATERIAL_NAME) != 0)
+            material.name = nf_model_name(scene->model, nf_span_of(name.data));
+        add_opacity(scene, source, &material);
         NF_PUSH(&scene->model->materials, &material);
     }
 }

@@ -1,12 +1,11 @@
-// STL, binary and text. Assimp takes a cut-off binary file that begins with "solid" for text, and a
-// cut-off text file for whole. Checking text is most of reading it, so Assimp sees only binary.
+// STL, binary and text.
 #include "base/error.h"
 #include "io/mesh/mesh_file.h"
 #include "io/text.h"
 
 #include <inttypes.h>
 
-enum { COMMENT_BYTES = 80, HEADER_BYTES = 84, FACET_BYTES = 50 };
+enum { COMMENT_BYTES = 80, HEADER_BYTES = 84, FACET_BYTES = 50, NORMAL_BYTES = 12 };
 
 /// Of a text file, keywords and normals included.
 enum { USUAL_COORDINATE_BYTES = 16 };
@@ -26,7 +25,7 @@ static bool is_binary(const nf_buffer *contents)
             memchr(contents->data, '\0', contents->size < head ? contents->size : head));
 }
 
-static bool prepare_binary(nf_buffer *contents, nf_error *error)
+static bool read_binary(const nf_buffer *contents, nf_list *positions, nf_error *error)
 {
     if (contents->size < HEADER_BYTES)
         return NF_FAIL(error, NF_ERROR_INPUT,
@@ -38,10 +37,15 @@ static bool prepare_binary(nf_buffer *contents, nf_error *error)
                        "the file is %s: its header says %" PRIu64 " triangles, and it holds "
                        "%" PRIu64 "; copy or export it again",
                        declared > present ? "cut off or damaged" : "damaged", declared, present);
-    // Assimp refuses padding at the end, and looks for byte order marks in the comment.
-    contents->size = HEADER_BYTES + FACET_BYTES * present;
-    memset(contents->data, 0, COMMENT_BYTES);
-    return present > 0 || nf_fail_without_triangles(error);
+    if (!nf_list_reserve(positions, 9 * present))
+        return false;
+    double *coordinates = positions->items;
+    for (size_t facet = 0; facet < present; facet++) {
+        const char *at = contents->data + HEADER_BYTES + facet * FACET_BYTES + NORMAL_BYTES;
+        for (int i = 0; i < 9; i++, at += sizeof(float))
+            coordinates[positions->count++] = nf_read_real(at, sizeof(float), false);
+    }
+    return true;
 }
 
 /// The next word, on this line or a later one.
@@ -77,6 +81,7 @@ static bool read_text(nf_mesh_file *file, nf_list *positions, nf_error *error)
     nf_text text;
     if (!nf_text_start(&text, &file->contents, error))
         return false;
+    nf_list_reserve(positions, file->contents.size / USUAL_COORDINATE_BYTES);
     nf_span word = nf_text_next_line(&text);
     do {
         if (!nf_span_is(word, "solid"))
@@ -89,37 +94,24 @@ static bool read_text(nf_mesh_file *file, nf_list *positions, nf_error *error)
             return nf_text_expected(&text, "\"facet\" or \"endsolid\"", word, error);
         word = nf_text_next_line(&text);
     } while (nf_span_length(word) > 0);
-    return !positions->failed && (positions->count > 0 || nf_fail_without_triangles(error));
+    return !positions->failed;
 }
 
-static bool add_triangles(nf_model *model, const nf_list *positions)
+bool nf_stl_read(nf_mesh_file *file, nf_model *model, nf_error *error)
 {
-    size_t corners = positions->count / 3;
+    nf_list positions = NF_LIST(double, model->store);
+    if (is_binary(&file->contents) ? !read_binary(&file->contents, &positions, error)
+                                   : !read_text(file, &positions, error))
+        return false;
+    size_t corners = positions.count / 3;
     uint32_t *indices = nf_arena_take(model->store, corners, sizeof *indices);
     if (!indices)
         return false;
     for (size_t i = 0; i < corners; i++)
         indices[i] = (uint32_t)i;
-    nf_material material = nf_plain_material("");
-    NF_PUSH(&model->materials, &material);
-    nf_model_mesh mesh = {.name = "",
-                          .vertex_count = corners,
+    nf_model_mesh mesh = {.vertex_count = corners,
                           .triangle_count = corners / 3,
-                          .positions = positions->items,
+                          .positions = positions.items,
                           .indices = indices};
-    nf_instance instance = {.node = nf_model_add_node(model, "", NF_NONE),
-                            .mesh = nf_model_add_mesh(model, &mesh)};
-    NF_PUSH(&model->instances, &instance);
-    return nf_model_check(model);
-}
-
-bool nf_stl_read(nf_mesh_file *file, nf_model *model, nf_error *error)
-{
-    if (is_binary(&file->contents))
-        return prepare_binary(&file->contents, error) &&
-               nf_assimp_read(file, "nearfield.stl", model, error);
-    nf_list positions = NF_LIST(double, model->store);
-    nf_list_reserve(&positions, file->contents.size / USUAL_COORDINATE_BYTES);
-    return read_text(file, &positions, error) && add_triangles(model, &positions) &&
-           nf_model_choose_animations(model, error);
+    return nf_take_plain_mesh(model, mesh, error);
 }
