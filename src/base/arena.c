@@ -5,9 +5,13 @@
 
 #ifdef __SANITIZE_ADDRESS__
 // A chunk for each request, so that the sanitizer sees an overrun of any of them.
-#define SMALLEST_CHUNK 0
+#define FIRST_CHUNK 0
+#define LATER_CHUNK 0
 #else
-#define SMALLEST_CHUNK ((size_t)256 << 10)
+// Small calls stay within what malloc keeps at hand. With more, it would go to the system each
+// time.
+#define FIRST_CHUNK ((size_t)32 << 10)
+#define LATER_CHUNK ((size_t)256 << 10)
 #endif
 
 struct nf_arena_chunk {
@@ -22,7 +26,8 @@ static bool advance(nf_arena *arena, size_t bytes)
     nf_arena_chunk **link = arena->top.chunk ? &arena->top.chunk->next : &arena->first;
     nf_arena_chunk *old = *link;
     if (!old || old->capacity < bytes) {
-        size_t capacity = bytes > SMALLEST_CHUNK ? bytes : SMALLEST_CHUNK;
+        size_t least = link == &arena->first ? FIRST_CHUNK : LATER_CHUNK;
+        size_t capacity = bytes > least ? bytes : least;
         nf_arena_chunk *chunk =
             nf_allocate(&arena->allocator, 1, sizeof *chunk + capacity, arena->error);
         if (!chunk)
