@@ -150,6 +150,13 @@ static bool bound(const nf_field *field, const nf_box *box, nf_interval *values,
     return true;
 }
 
+/// A lookup takes about as long as this many of a formula's steps.
+static int count_steps(const nf_field *field, bool of_attribute)
+{
+    (void)field, (void)of_attribute;
+    return 60;
+}
+
 static const nf_layout *own_layout(const nf_field *field)
 {
     return &((const nf_bricks *)field)->info.layout;
@@ -161,8 +168,12 @@ static void destroy(nf_field *field)
     nf_release(&allocator, field);
 }
 
-static const nf_field_methods methods = {
-    .sample = sample, .fill = fill, .bound = bound, .own_layout = own_layout, .destroy = destroy};
+static const nf_field_methods methods = {.sample = sample,
+                                         .fill = fill,
+                                         .bound = bound,
+                                         .own_layout = own_layout,
+                                         .steps = count_steps,
+                                         .destroy = destroy};
 
 const nf_bricks *nf_field_bricks(const nf_field *field)
 {

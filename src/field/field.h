@@ -46,6 +46,14 @@ typedef struct nf_batch {
     float *gradients; ///< Three for each point, or NULL.
 } nf_batch;
 
+/// At most `most` of a batch's points, from `first` on.
+static inline nf_batch nf_batch_part(nf_batch batch, size_t first, size_t most)
+{
+    return (nf_batch){batch.points + first, nf_min_size(most, batch.count - first),
+                      batch.distances + first,
+                      batch.gradients ? batch.gradients + 3 * first : NULL};
+}
+
 #define NF_COLUMN_ROW 64
 
 /// Points with each coordinate in an array of its own. All four arrays go on to a multiple of
@@ -103,9 +111,9 @@ typedef struct nf_field_methods {
     /// Optional: as `restrict_to`, for the attribute alone.
     const nf_field *(*restrict_attribute)(const nf_field *field, const nf_box *box,
                                           nf_arena *scratch);
-    /// Optional, both or neither: see nf_field_steps. A field that has steps samples columns, which
-    /// is quicker for many small batches.
+    /// Optional: see nf_field_steps.
     int (*steps)(const nf_field *field, bool of_attribute);
+    /// Optional, and used only if there are steps. It is quicker for many small batches.
     bool (*sample_columns)(const nf_field *field, const nf_columns *points, nf_arena *scratch);
     /// Optional, for a union: the steepest of the members that seem to change faster than a point
     /// moves in `box`, up to NF_MOST_PARTS. They live in `scratch`, and are valid far around it.
@@ -153,8 +161,8 @@ bool nf_field_fill_by_sampling(const nf_field *field, const nf_block *block, nf_
 bool nf_field_fill_channels(const nf_field *field, const nf_block *block, int channels,
                             nf_need need, nf_arena *scratch);
 
-/// The arithmetic steps that the distance or the attribute takes at each point. 0 if it is looked
-/// up in triangles or texels, which is far slower than any short run of steps.
+/// About how many arithmetic steps the distance or the attribute takes at each point. 0 if it is
+/// searched for among triangles or edges, which is far slower than any short run of steps.
 int nf_field_steps(const nf_field *field, bool of_attribute);
 
 /// NULL if the field has no cells of its own.

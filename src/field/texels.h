@@ -37,17 +37,17 @@ typedef struct nf_texel_rows {
 /// Reads up to a vector past each row.
 NF_DECLARE_KERNEL(void, nf_encode_texels, const nf_encoding *encoding, const nf_texel_rows *rows);
 
+/// Without branches, so that a loop of them makes vectors.
 static inline float nf_half_to_float(uint16_t half)
 {
-    uint32_t bits = (uint32_t)(half & 0x7FFF) << 13;
-    float size;
-    if (bits < 1u << 23) {
-        size = (float)(half & 0x3FF) * 0x1p-24f;
-    } else {
-        bits += bits >= 31u << 23 ? (255u - 31) << 23 : (127u - 15) << 23;
-        memcpy(&size, &bits, sizeof size);
-    }
-    return half & 0x8000 ? -size : size;
+    uint32_t size = half & 0x7FFFu, subnormal;
+    memcpy(&subnormal, &(float){(float)(int32_t)size * 0x1p-24f}, sizeof subnormal);
+    uint32_t normal = (size << 13) + (size >= 31u << 10 ? (255u - 31) << 23 : (127u - 15) << 23);
+    uint32_t is_normal = 0u - (size >= 1u << 10);
+    uint32_t bits = (normal & is_normal) | (subnormal & ~is_normal) | (half & 0x8000u) << 16;
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
 }
 
 /// What a GPU reads from a texel: the float, or the integer over its largest value.

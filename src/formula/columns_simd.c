@@ -65,6 +65,17 @@ NF_INLINE void run_step(nf_code code, unsigned form, const machine *state, const
 #define RUN_3(name) RUN_2(name) RUN_FORM(name, B_IS_CONSTANT) RUN_FORM(name, 0)
 #define RUN(name, operands) RUN_##operands(name)
 
+static bool read_field(const nf_field *field, const nf_columns *points, nf_arena *scratch)
+{
+    if (field->methods->sample_columns)
+        return nf_field_sample_columns(field, points, scratch);
+    nf_rows rows[3];
+    for (int axis = 0; axis < 3; axis++)
+        rows[axis] = (nf_rows){points->at[axis], NF_ROW, LANE_COUNT};
+    return NF_KERNEL(nf_sample_rows)(field, rows, (size_t)points->count, points->values, NULL,
+                                     scratch);
+}
+
 static bool run_tape(const nf_tape *tape, const machine *given, nf_arena *scratch)
 {
     const machine state = *given; // A copy, which the compiler can keep in registers.
@@ -74,11 +85,11 @@ static bool run_tape(const nf_tape *tape, const machine *given, nf_arena *scratc
         switch (step->code * 4 + (step->in[1] < 0) * B_IS_CONSTANT +
                 (step->in[2] < 0) * C_IS_CONSTANT) {
             NF_ARITHMETIC_CODES(RUN)
-        default: { // NF_FIELD, which is another formula.
+        default: { // NF_FIELD, which has steps.
             nf_columns points = {.values = out, .count = (int)state.count};
             for (size_t axis = 0; axis < 3; axis++)
                 points.at[axis] = column_of(&state, step->in[axis], axis);
-            if (!nf_field_sample_columns(tape->fields[step->field].field, &points, scratch))
+            if (!read_field(tape->fields[step->field].field, &points, scratch))
                 return false;
         }
         }

@@ -376,7 +376,9 @@ bool NF_KERNEL(nf_survey_tape)(const nf_survey *survey, int lane, nf_tape *tape,
         tape->results[i] = place_in(survey, whole->results[i], lane);
     if (whole->field_count > 0 && !restrict_fields(survey, lane, tape, steps, scratch))
         return false;
-    tape->has_choices = rules > 1u << NF_RULE_NONE || tape->field_count > 0;
+    tape->has_choices = rules > 1u << NF_RULE_NONE;
+    for (int i = 0; i < tape->field_count; i++)
+        tape->has_choices |= tape->fields[i].field->methods->restrict_to != NULL;
     tape->has_limits = rules >> NF_RULE_LIMIT & 1;
     return survey->pruning != NF_PRUNE_TO_RUN || nf_tape_allocate(tape, scratch);
 }

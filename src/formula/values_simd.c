@@ -84,50 +84,82 @@ NF_INLINE nf_rows run_step(nf_code code, int operands, machine *state, const nf_
     return run_rows(code, operands, 0, state, step, out);
 }
 
+/// Writes whole vectors of points, and says whether the first `count` are all in range.
+static bool copy_points(const nf_rows rows[3], size_t count, nf_point *points)
+{
+    bool in_range = true;
+    for (size_t i = 0; i < count; i += LANE_COUNT) {
+        float at[3][LANE_COUNT];
+        unsigned bits = NF_ALL_LANES;
+        for (int axis = 0; axis < 3; axis++) {
+            lanes along = lanes_load(nf_rows_at(rows[axis], i));
+            // A float of the limit itself may round up, and so is left to the slow way.
+            bits &= lanes_bits(lanes_less(lanes_abs(along), lanes_splat((float)NF_MAX_COORDINATE)));
+            lanes_store(at[axis], along);
+        }
+        in_range &= (~bits & lanes_first_bits(count - i)) == 0;
+        for (size_t lane = 0; lane < LANE_COUNT; lane++)
+            points[i + lane] = (nf_point){{at[0][lane], at[1][lane], at[2][lane]}};
+    }
+    return in_range;
+}
+
+/// Samples the points that are in range, and reorders `points` to do so.
+static bool sample_some(const nf_field *field, nf_point *points, nf_batch all, nf_arena *scratch)
+{
+    uint32_t *places = nf_arena_take(scratch, all.count, sizeof *places);
+    float *found = nf_arena_take(scratch, all.count, 4 * sizeof *found);
+    if (!places || !found)
+        return false;
+    size_t kept = 0;
+    for (size_t i = 0; i < all.count; i++) {
+        points[kept] = points[i];
+        places[kept] = (uint32_t)i;
+        kept += nf_point_in_range(points[kept]);
+        all.distances[i] = NAN;
+    }
+    nf_batch batch = {points, kept, found, all.gradients ? found + all.count : NULL};
+    if (kept > 0 && !nf_field_sample(field, batch, scratch))
+        return false;
+    if (all.gradients)
+        memset(all.gradients, 0, 3 * all.count * sizeof *all.gradients);
+    for (size_t i = 0; i < kept; i++) {
+        all.distances[places[i]] = found[i];
+        if (all.gradients)
+            memcpy(all.gradients + 3 * places[i], batch.gradients + 3 * i, 3 * sizeof(float));
+    }
+    return true;
+}
+
 bool NF_KERNEL(nf_sample_rows)(const nf_field *field, const nf_rows points[3], size_t count,
                                float *distances, float *gradients, nf_arena *scratch)
 {
     nf_arena_mark mark = scratch->top;
-    size_t kept = 0;
-    nf_point *valid = nf_arena_take(scratch, count, sizeof *valid);
-    uint32_t *places = nf_arena_take(scratch, count, sizeof *places);
-    float *found = nf_arena_take(scratch, count, 4 * sizeof *found);
-    if (!valid || !places || !found)
-        return false;
-    for (size_t i = 0; i < count; i++) {
-        for (int axis = 0; axis < 3; axis++)
-            valid[kept].at[axis] = *nf_rows_at(points[axis], i);
-        places[kept] = (uint32_t)i;
-        kept += nf_point_in_range(valid[kept]);
-    }
-    nf_batch batch = {valid, kept, found, gradients ? found + count : NULL};
-    if (kept > 0 && !nf_field_sample(field, batch, scratch))
-        return false;
-
-    for (size_t i = 0; kept < count && i < count; i++)
-        distances[i] = NAN;
-    if (gradients)
-        memset(gradients, 0, 3 * count * sizeof *gradients);
-    for (size_t i = 0; i < kept; i++) {
-        distances[places[i]] = found[i];
-        if (gradients)
-            memcpy(gradients + 3 * places[i], batch.gradients + 3 * i, 3 * sizeof *gradients);
-    }
+    nf_point *copies = nf_arena_take(scratch, count + LANE_COUNT, sizeof *copies);
+    nf_batch batch = {.points = copies, .count = count};
+    batch.distances = distances;
+    batch.gradients = gradients;
+    bool done =
+        copies && (copy_points(points, count, copies) ? nf_field_sample(field, batch, scratch)
+                                                      : sample_some(field, copies, batch, scratch));
     scratch->top = mark;
-    return true;
+    return done;
 }
 
+/// Where the rows are all alike, as they are across an extrusion, only one is read.
 static bool run_field(machine *state, const nf_run *run, const nf_step *step, float *out,
-                      nf_arena *scratch)
+                      nf_rows *result, nf_arena *scratch)
 {
     nf_rows points[3];
     for (int axis = 0; axis < 3; axis++)
         points[axis] = fetch(state, step->in[axis], axis);
-    size_t count = (size_t)(run->rows * NF_ROW - run->spare);
+    result->stride = points[0].stride | points[1].stride | points[2].stride;
+    size_t all = result->stride ? (size_t)run->rows * NF_ROW : NF_ROW;
+    size_t count = nf_min_size(all, (size_t)(run->rows * NF_ROW - run->spare));
     if (!NF_KERNEL(nf_sample_rows)(state->tape->fields[step->field].field, points, count, out, NULL,
                                    scratch))
         return false;
-    memset(out + count, 0, (size_t)run->spare * sizeof *out);
+    memset(out + count, 0, (all - count) * sizeof *out);
     return true;
 }
 
@@ -160,7 +192,7 @@ bool NF_KERNEL(nf_run_values)(const nf_tape *tape, const nf_run *run, nf_rows re
         break;
             NF_ARITHMETIC_CODES(RUN)
         default:
-            if (!run_field(&state, run, step, out, scratch))
+            if (!run_field(&state, run, step, out, &result, scratch))
                 return false;
         }
         state.contents[own] = result;

@@ -139,7 +139,7 @@ static int width_of(const nf_regions *regions)
 static bool sample(const nf_regions *regions, const nf_region *region, const nf_columns *points)
 {
     const nf_field *field = region->field;
-    if (region->steps > 0 && !regions->of_attribute)
+    if (region->steps > 0 && !regions->of_attribute && field->methods->sample_columns)
         return nf_field_sample_columns(field, points, regions->scratch);
     nf_point places[NF_MOST_READ];
     for (int i = 0; i < points->count; i++)
