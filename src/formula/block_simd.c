@@ -215,10 +215,21 @@ static bool divide(const filling *work, const region *all, region *parts, nf_box
     return remaining == 0;
 }
 
+/// Such a field is quickest at compact tiles, whose rows are alike if it is extruded.
+static bool reads_slow_field(const nf_tape *tape)
+{
+    for (int i = 0; i < tape->field_count; i++) {
+        if (!tape->fields[i].is_aligned && nf_field_steps(tape->fields[i].field, false) == 0)
+            return true;
+    }
+    return false;
+}
+
 static bool is_worth_surveying(const filling *work, const nf_tape *tape)
 {
     return work->band < NF_LARGEST_DISTANCE ||
-           (tape->has_choices && tape->count >= NF_FIRST_STEP + SHORTEST_PRUNED);
+           (tape->has_choices && tape->count >= NF_FIRST_STEP + SHORTEST_PRUNED) ||
+           reads_slow_field(tape);
 }
 
 static bool fill_region(const filling *work, nf_tape *tape, const region *all)

@@ -114,6 +114,7 @@ static bool index_edges(nf_outline *outline, size_t count, nf_arena *keep, nf_ar
     nf_rectangle *rectangles = nf_arena_take(scratch, count, sizeof *rectangles);
     if (!rectangles || !nf_chords_take(&outline->chords, count, keep))
         return false;
+    outline->near = outline->chords;
     for (size_t i = 0; i < count + NF_FANOUT; i++) {
         uint32_t index = i < count ? (uint32_t)i : 0;
         const nf_edge *edge = &outline->edges[index];

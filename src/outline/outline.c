@@ -33,17 +33,16 @@ static bool bound(const nf_field *field, const nf_box *box, nf_interval *values,
     return true;
 }
 
-/// Sampling and filling cull for themselves, so a restriction has only to remember the need.
+/// Filling culls for itself, and so needs only the need.
 static const nf_field *restrict_to(const nf_field *field, const nf_box *box, nf_need need,
                                    nf_arena *scratch)
 {
-    (void)box;
     nf_outline *part = nf_arena_take(scratch, 1, sizeof *part);
     if (!part)
         return NULL;
     *part = *(const nf_outline *)field;
     part->need = need;
-    return &part->field;
+    return NF_PICK(part->isa, nf_outline_narrow_to)(part, box, scratch) ? &part->field : NULL;
 }
 
 static void destroy(nf_field *field)

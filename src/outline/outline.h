@@ -42,6 +42,7 @@ typedef struct nf_outline {
     double size;
     const nf_edge *edges;
     nf_chords chords; ///< Of all the edges.
+    nf_chords near;   ///< Of those that may be nearest where it is valid.
     nf_boxes boxes;
     nf_isa isa;
     nf_outline_info info;
@@ -90,6 +91,10 @@ static inline float nf_outline_narrow(double value)
 extern const nf_field_methods nf_outline_methods;
 
 NF_DECLARE_KERNEL(bool, nf_outline_sample, const nf_outline *outline, nf_batch batch,
+                  nf_arena *scratch);
+
+/// Leaves in `near` only what may be nearest somewhere in `box`. It lives in `scratch`.
+NF_DECLARE_KERNEL(bool, nf_outline_narrow_to, nf_outline *outline, const nf_box *box,
                   nf_arena *scratch);
 
 /// Fills 1, 3 or 4 channels of a block, which may be of any size. `level` is 0, or asks for

@@ -12,11 +12,14 @@ typedef struct sampling {
     bool known_inside;
 } sampling;
 
+static nf_xy to_frame(const nf_outline *outline, const double *at)
+{
+    return nf_xy_scale(nf_xy_subtract((nf_xy){at[0], at[1]}, outline->centre), 1 / outline->size);
+}
+
 static nf_xy in_frame(const sampling *work, size_t index)
 {
-    const double *at = work->batch.points[index].at;
-    nf_xy offset = nf_xy_subtract((nf_xy){at[0], at[1]}, work->outline->centre);
-    return nf_xy_scale(offset, 1 / work->outline->size);
+    return to_frame(work->outline, work->batch.points[index].at);
 }
 
 static bool is_inside(sampling *work, nf_xy p, double distance)
@@ -74,21 +77,36 @@ static void sample_vector(sampling *work, const nf_chords *near, size_t first, s
         write_result(work, first + lane, &best, (int)lane);
 }
 
+static bool cull_for(const nf_outline *outline, const nf_chords *from, const nf_box *box,
+                     nf_chords *near, nf_arena *scratch)
+{
+    nf_xy low = to_frame(outline, box->min), high = to_frame(outline, box->max);
+    nf_box own = {{nf_outline_narrow(low.x), nf_outline_narrow(low.y)},
+                  {nf_outline_narrow(high.x), nf_outline_narrow(high.y)}};
+    if (!nf_chords_take(near, from->count, scratch))
+        return false;
+    nf_point centre = nf_box_centre(&own);
+    NF_KERNEL(nf_chords_cull)
+    (from, (float)centre.at[0], (float)centre.at[1], (float)(2 * nf_box_radius(&own)), true, near);
+    return true;
+}
+
+bool NF_KERNEL(nf_outline_narrow_to)(nf_outline *outline, const nf_box *box, nf_arena *scratch)
+{
+    nf_chords wider = outline->near;
+    return cull_for(outline, &wider, box, &outline->near, scratch);
+}
+
 /// Runs of points are compact, so each quarter of a run needs fewer edges than the whole.
 static bool sample_run(sampling *work, const nf_chords *from, size_t first, size_t count)
 {
     nf_box box = NF_EMPTY_BOX;
-    for (size_t i = first; i < first + count; i++) {
-        nf_xy p = in_frame(work, i);
-        nf_box_include(&box, (nf_point){{nf_outline_narrow(p.x), nf_outline_narrow(p.y)}});
-    }
+    for (size_t i = first; i < first + count; i++)
+        nf_box_include(&box, work->batch.points[i]);
     nf_arena_mark mark = work->scratch->top;
     nf_chords near;
-    if (!nf_chords_take(&near, from->count, work->scratch))
+    if (!cull_for(work->outline, from, &box, &near, work->scratch))
         return false;
-    nf_point centre = nf_box_centre(&box);
-    NF_KERNEL(nf_chords_cull)
-    (from, (float)centre.at[0], (float)centre.at[1], (float)(2 * nf_box_radius(&box)), true, &near);
 
     bool is_leaf = count <= NF_SAMPLE_LEAF;
     size_t step = is_leaf ? LANE_COUNT : NF_SAMPLE_LEAF;
@@ -108,5 +126,5 @@ bool NF_KERNEL(nf_outline_sample)(const nf_outline *outline, nf_batch batch, nf_
 {
     sampling work = {.outline = outline, .batch = batch, .scratch = scratch};
     work.found = nf_arena_take(scratch, outline->chords.count, sizeof *work.found);
-    return work.found && (batch.count == 0 || sample_run(&work, &outline->chords, 0, batch.count));
+    return work.found && (batch.count == 0 || sample_run(&work, &outline->near, 0, batch.count));
 }

@@ -86,14 +86,18 @@ static float look_up(const nf_raster *raster, const float at[3])
     return is_beyond ? (float)sqrt(squared) : value;
 }
 
+static bool is_inside(const nf_mask *mask, float x, float y)
+{
+    return nf_mask_at(mask, clamp_index((int64_t)x, mask->width),
+                      clamp_index((int64_t)y, mask->height));
+}
+
 /// `at` holds whole numbers.
 static float value_at(const nf_raster *raster, const float at[3])
 {
     if (raster->distances)
         return look_up(raster, at);
-    const nf_mask *mask = &raster->mask;
-    bool inside = nf_mask_at(mask, clamp_index((int64_t)at[0], mask->width),
-                             clamp_index((int64_t)at[1], mask->height));
+    bool inside = is_inside(&raster->mask, at[0], at[1]);
     nf_nearest_site nearest =
         NF_PICK(raster->isa, nf_sites_nearest)(&raster->sites[inside], at[0], at[1]);
     float size =
@@ -121,6 +125,65 @@ static double sample(const nf_raster *raster, const double at[3], double gradien
                               weights[(axis + 2) % 3];
     }
     return value;
+}
+
+static float mix(float a, float b, float share)
+{
+    return a + (b - a) * share;
+}
+
+/// Between four values, of which the first two and the last two are neighbours along x.
+static float mix_square(const float *lower, const float *upper, float x, float y)
+{
+    return mix(mix(lower[0], lower[1], x), mix(upper[0], upper[1], x), y);
+}
+
+static double sample_stored(const nf_raster *raster, const double at[3])
+{
+    const int *size = raster->layout.size;
+    int low[3] = {0};
+    float shares[3] = {0};
+    for (int axis = 0; axis < raster->field.dimension; axis++) {
+        if (!(at[axis] >= 0 && at[axis] < size[axis] - 1))
+            return sample(raster, at, (double[3]){0});
+        low[axis] = (int)at[axis];
+        shares[axis] = (float)(at[axis] - low[axis]);
+    }
+    const float *lower =
+        raster->distances + nf_texel_index(&raster->layout, low[0], low[1], low[2]);
+    if (raster->field.dimension == 2) // Its top row comes first.
+        return mix_square(lower, lower - size[0], shares[0], shares[1]);
+    const float *behind = lower + (size_t)size[0] * (size_t)size[1];
+    return mix(mix_square(lower, lower + size[0], shares[0], shares[1]),
+               mix_square(behind, behind + size[0], shares[0], shares[1]), shares[2]);
+}
+
+static bool sample_run(const nf_raster *raster, nf_pixel_run *run, nf_arena *scratch)
+{
+    if (raster->distances) {
+        for (int i = 0; i < run->count; i++)
+            run->values[i] = sample_stored(raster, run->at[i]);
+        return true;
+    }
+    _Static_assert(4 * NF_SAMPLE_LEAF <= NF_MOST_SCATTERED, "each point has four centres");
+    nf_scatter centres;
+    centres.count = 4 * run->count;
+    for (int i = 0; i < centres.count; i++) {
+        for (int axis = 0; axis < 2; axis++)
+            centres.at[axis][i] =
+                (float)nf_raster_wrap(raster, axis, floor(run->at[i / 4][axis]) + (i >> axis & 1));
+        centres.values[i] = is_inside(&raster->mask, centres.at[0][i], centres.at[1][i]) ? -1 : 1;
+    }
+    for (int inside = 0; inside < 2; inside++)
+        if (!NF_PICK(raster->isa, nf_sites_scatter)(&raster->sites[inside], &centres,
+                                                    inside ? -1 : 1, HALF_PIXEL, scratch))
+            return false;
+    for (size_t i = 0; i < (size_t)run->count; i++) {
+        const double *at = run->at[i];
+        run->values[i] = mix_square(centres.values + 4 * i, centres.values + 4 * i + 2,
+                                    (float)(at[0] - floor(at[0])), (float)(at[1] - floor(at[1])));
+    }
+    return true;
 }
 
 /// The pixel centres along one axis that a window's samples lie between.
@@ -191,11 +254,6 @@ static bool fill_centres(const nf_raster *raster, const taps along[3], const nf_
     return true;
 }
 
-static float mix(float a, float b, float share)
-{
-    return a + (b - a) * share;
-}
-
 static void blend_row(const nf_window *centres, const taps along[3], int y, int z,
                       const nf_window *to)
 {
@@ -232,7 +290,7 @@ static bool fill(const nf_raster *raster, const nf_window *window, nf_arena *scr
     return true;
 }
 
-static const nf_raster_way way = {sample, fill};
+static const nf_raster_way way = {sample, fill, sample_run};
 
 /// The pixels of one kind that have a neighbour of the other.
 typedef struct edge_pixels {

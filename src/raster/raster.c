@@ -81,23 +81,40 @@ static void smooth_normal(const nf_raster *raster, const double at[3], double no
     normal[1] = sum[1] / length;
 }
 
-static bool sample(const nf_field *field, nf_batch batch, nf_arena *scratch)
+/// At most NF_SAMPLE_LEAF points.
+static bool sample_leaf(const nf_raster *raster, nf_batch batch, nf_arena *scratch)
 {
-    (void)scratch;
-    const nf_raster *raster = (const nf_raster *)field;
+    nf_pixel_run run;
+    run.count = (int)batch.count;
+    for (int axis = 0; axis < 3; axis++)
+        for (size_t i = 0; i < batch.count; i++)
+            run.at[i][axis] =
+                to_pixels(raster, axis, batch.points[i].at[axis] - raster->field.bounds.min[axis]);
+    bool are_together = !batch.gradients && raster->way->sample_run;
+    if (are_together && !raster->way->sample_run(raster, &run, scratch))
+        return false;
+    double side = pixel_side(raster);
     for (size_t i = 0; i < batch.count; i++) {
-        double at[3], gradient[3];
-        for (int axis = 0; axis < 3; axis++)
-            at[axis] = to_pixels(raster, axis, batch.points[i].at[axis] - field->bounds.min[axis]);
-        double value = raster->way->sample(raster, at, gradient);
+        double gradient[3];
+        double value =
+            are_together ? run.values[i] : raster->way->sample(raster, run.at[i], gradient);
         if (batch.gradients && raster->cells)
-            smooth_normal(raster, at, gradient);
-        if (!field->tiles)
-            value = close_point(raster, at, value, gradient);
-        batch.distances[i] = (float)(value * pixel_side(raster));
+            smooth_normal(raster, run.at[i], gradient);
+        if (!raster->field.tiles)
+            value = close_point(raster, run.at[i], value, gradient);
+        batch.distances[i] = (float)(value * side);
         for (int axis = 0; batch.gradients && axis < 3; axis++)
             batch.gradients[3 * i + axis] = (float)gradient[axis];
     }
+    return true;
+}
+
+static bool sample(const nf_field *field, nf_batch batch, nf_arena *scratch)
+{
+    for (size_t first = 0; first < batch.count; first += NF_SAMPLE_LEAF)
+        if (!sample_leaf((const nf_raster *)field, nf_batch_part(batch, first, NF_SAMPLE_LEAF),
+                         scratch))
+            return false;
     return true;
 }
 
@@ -256,7 +273,7 @@ static bool measure(nf_raster *raster, const nf_image *plane, const nf_image_opt
                                 (float)(shape.invert ? range : -range) / full_scale);
     }
     if (found.inside == 0 || found.inside == nf_size_pixels(plane->size)) {
-        static const nf_raster_way blank = {sample_blank, fill_blank};
+        static const nf_raster_way blank = {sample_blank, fill_blank, NULL};
         raster->way = &blank;
         return true;
     }

@@ -23,9 +23,18 @@ static inline float *nf_window_row(const nf_window *window, int y, int z)
     return window->values + (size_t)y * window->row_stride + (size_t)z * window->slice_stride;
 }
 
+/// Points that are likely to be close together, and room for their values.
+typedef struct nf_pixel_run {
+    double at[NF_SAMPLE_LEAF][3];
+    double values[NF_SAMPLE_LEAF];
+    int count;
+} nf_pixel_run;
+
 typedef struct nf_raster_way {
     double (*sample)(const nf_raster *raster, const double at[3], double gradient[3]);
     bool (*fill)(const nf_raster *raster, const nf_window *window, nf_arena *scratch);
+    /// Optional: the values of `sample` without gradients, many times as fast.
+    bool (*sample_run)(const nf_raster *raster, nf_pixel_run *run, nf_arena *scratch);
 } nf_raster_way;
 
 struct nf_raster {

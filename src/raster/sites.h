@@ -75,4 +75,17 @@ typedef struct nf_patch {
 NF_DECLARE_KERNEL(bool, nf_sites_fill, const nf_sites *sites, const nf_patch *patch, float side,
                   float inset, nf_arena *scratch);
 
+enum { NF_MOST_SCATTERED = 256 };
+
+/// Points that are likely to be close together.
+typedef struct nf_scatter {
+    float at[2][NF_MOST_SCATTERED];
+    float values[NF_MOST_SCATTERED];
+    int count;
+} nf_scatter;
+
+/// As nf_sites_fill.
+NF_DECLARE_KERNEL(bool, nf_sites_scatter, const nf_sites *sites, nf_scatter *points, float side,
+                  float inset, nf_arena *scratch);
+
 #endif

@@ -1,10 +1,8 @@
-// Distance to sites. A lone point searches the quadtree. A patch gathers the sites that may be
-// nearest somewhere in it, then splits, and each part keeps fewer of them.
-#include "raster/sites.h"
-
+// Distance to sites at many points. A patch gathers the sites that may be nearest somewhere in it,
+// then splits, and each part keeps fewer of them.
 #include "base/geometry.h"
-#include "base/lanes.h"
 #include "base/list.h"
+#include "raster/sites_lanes.h"
 
 enum {
     LEAF_SIDE = 8, // Samples.
@@ -12,144 +10,8 @@ enum {
     // With more pixels and sites than these for each sample, the samples share too few sites.
     SPARSE_AREA = 100,
     MANY_SITES = 32,
+    FEW_POINTS = 6, // Fewer are quicker to search for one by one.
 };
-
-/// Keeps the division finite for a site that is a point.
-#define LEAST_LENGTH_SQUARED 1e-12f
-
-/// A segment in each lane.
-typedef struct segment_lanes {
-    lanes x, y, dx, dy;
-    lanes inverse; ///< Of the squared length.
-} segment_lanes;
-
-typedef struct away_lanes {
-    lanes x, y, squared;
-} away_lanes;
-
-NF_INLINE away_lanes away_from(segment_lanes site, lanes x, lanes y)
-{
-    x -= site.x;
-    y -= site.y;
-    lanes along = (x * site.dx + y * site.dy) * site.inverse;
-    along = lanes_min_size(lanes_positive(along), lanes_splat(1));
-    x -= along * site.dx;
-    y -= along * site.dy;
-    return (away_lanes){x, y, x * x + y * y};
-}
-
-NF_INLINE segment_lanes load_sites(nf_segments from, size_t i)
-{
-    lanes dx = lanes_load(from.dx + i), dy = lanes_load(from.dy + i);
-    return (segment_lanes){lanes_load(from.x + i), lanes_load(from.y + i), dx, dy,
-                           1 / (dx * dx + dy * dy + LEAST_LENGTH_SQUARED)};
-}
-
-NF_INLINE float larger(float a, float b)
-{
-    return a > b ? a : b;
-}
-
-NF_INLINE float gap_squared(const nf_rectangle *a, const nf_rectangle *b)
-{
-    float x = larger(larger(a->low[0] - b->high[0], b->low[0] - a->high[0]), 0);
-    float y = larger(larger(a->low[1] - b->high[1], b->low[1] - a->high[1]), 0);
-    return x * x + y * y;
-}
-
-typedef struct node {
-    int level, x, y;
-} node;
-
-NF_INLINE size_t index_of(const nf_sites *sites, node at)
-{
-    return (size_t)at.y * (size_t)sites->levels[at.level].size[0] + (size_t)at.x;
-}
-
-NF_INLINE node child_of(node parent, int child)
-{
-    return (node){parent.level - 1, 2 * parent.x + (child & 1), 2 * parent.y + (child >> 1)};
-}
-
-/// Infinite for a node that is empty or absent.
-NF_INLINE float gap_to(const nf_sites *sites, node at, const nf_rectangle *box)
-{
-    const nf_site_level *level = &sites->levels[at.level];
-    if (at.x >= level->size[0] || at.y >= level->size[1])
-        return INFINITY;
-    return gap_squared(&level->boxes[index_of(sites, at)], box);
-}
-
-/// The copies of the sites that count: one or, around an image that tiles, nine.
-NF_INLINE int copy_count(const nf_sites *sites)
-{
-    return sites->period[0] > 0 ? 9 : 1;
-}
-
-NF_INLINE float copy_offset(const nf_sites *sites, int copy, int axis)
-{
-    static const float steps[] = {0, 1, -1};
-    return sites->period[axis] * steps[axis == 0 ? copy % 3 : copy / 3];
-}
-
-typedef struct search {
-    const nf_sites *sites;
-    nf_rectangle point; ///< Moved against the copy that is being searched.
-    float squared;      ///< The least so far.
-    nf_nearest_site found;
-} search;
-
-static void search_tile(search *state, size_t tile)
-{
-    const nf_sites *sites = state->sites;
-    lanes x = lanes_splat(state->point.low[0]), y = lanes_splat(state->point.low[1]);
-    size_t end = sites->starts[tile + 1];
-    for (size_t i = sites->starts[tile]; i < end; i += LANE_COUNT) {
-        segment_lanes site = load_sites(sites->segments, i);
-        away_lanes away = away_from(site, x, y);
-        unsigned nearer = lanes_bits(lanes_less(away.squared, lanes_splat(state->squared))) &
-                          lanes_first_bits(end - i);
-        if (!nearer)
-            continue;
-        lane_mask used = lanes_less(lanes_count(0), lanes_splat((float)(end - i)));
-        state->squared = lanes_least(lanes_select(used, away.squared, lanes_splat(INFINITY)));
-        int lane = __builtin_ctz(
-            nearer & ~lanes_bits(lanes_less(lanes_splat(state->squared), away.squared)));
-        lanes along = ((x - site.x) * site.dx + (y - site.y) * site.dy) * site.inverse;
-        state->found = (nf_nearest_site){
-            i + (size_t)lane, {away.x[lane], away.y[lane]}, along[lane] <= 0 || along[lane] >= 1};
-    }
-}
-
-static void search_node(search *state, node at)
-{
-    if (at.level == 0) {
-        search_tile(state, index_of(state->sites, at));
-        return;
-    }
-    float gaps[4];
-    int nearest = 0;
-    for (int child = 0; child < 4; child++) {
-        gaps[child] = gap_to(state->sites, child_of(at, child), &state->point);
-        nearest = gaps[child] < gaps[nearest] ? child : nearest;
-    }
-    for (int turn = 0; turn < 4; turn++)
-        if (gaps[nearest ^ turn] < state->squared)
-            search_node(state, child_of(at, nearest ^ turn));
-}
-
-nf_nearest_site NF_KERNEL(nf_sites_nearest)(const nf_sites *sites, float x, float y)
-{
-    search state = {.sites = sites, .squared = INFINITY};
-    node root = {sites->top, 0, 0};
-    for (int copy = 0; copy < copy_count(sites); copy++) {
-        float at_x = x - copy_offset(sites, copy, 0), at_y = y - copy_offset(sites, copy, 1);
-        state.point = (nf_rectangle){{at_x, at_y}, {at_x, at_y}};
-        if (gap_to(sites, root, &state.point) < state.squared)
-            search_node(&state, root);
-    }
-    return state.found;
-}
 
 /// Candidates. The last vector is filled up with copies of the first.
 typedef struct site_list {
@@ -246,12 +108,12 @@ typedef struct gathering {
     float reach_squared;
     int copy;
     nf_list tiles;
-    size_t count;
+    size_t count, most; ///< Of sites.
 } gathering;
 
 static void gather_node(gathering *state, node at)
 {
-    if (gap_to(state->sites, at, &state->box) > state->reach_squared)
+    if (state->count > state->most || gap_to(state->sites, at, &state->box) > state->reach_squared)
         return;
     for (int child = 0; at.level > 0 && child < 4; child++)
         gather_node(state, child_of(at, child));
@@ -262,21 +124,28 @@ static void gather_node(gathering *state, node at)
     }
 }
 
-static bool gather(const nf_sites *sites, nf_rectangle box, site_list *list, nf_arena *scratch)
+/// The list is left empty if it would hold more than `most`.
+static bool gather(const nf_sites *sites, nf_rectangle box, size_t most, site_list *list,
+                   nf_arena *scratch)
 {
     area whole = area_of(&box);
     nf_nearest_site nearest = NF_KERNEL(nf_sites_nearest)(sites, whole.x, whole.y);
     float reach = 0;
     for (int corner = 0; corner < 4; corner++)
         reach = larger(reach, reach_at(whole, nearest.away, corner));
-    gathering state = {
-        .sites = sites, .reach_squared = reach * reach, .tiles = NF_LIST(gathered_tile, scratch)};
+    gathering state = {.sites = sites,
+                       .reach_squared = reach * reach,
+                       .most = most,
+                       .tiles = NF_LIST(gathered_tile, scratch)};
     for (; state.copy < copy_count(sites); state.copy++) {
         float x = copy_offset(sites, state.copy, 0), y = copy_offset(sites, state.copy, 1);
         state.box =
             (nf_rectangle){{box.low[0] - x, box.low[1] - y}, {box.high[0] - x, box.high[1] - y}};
         gather_node(&state, (node){sites->top, 0, 0});
     }
+    list->count = 0;
+    if (state.count > most)
+        return !state.tiles.failed;
     if (state.tiles.failed || !take_list(list, state.count, scratch))
         return false;
     const gathered_tile *tile = state.tiles.items;
@@ -448,19 +317,23 @@ static bool fill_square(const filling *work, int x, int y, int side, const site_
     return done;
 }
 
+static void solve_by_searching(const nf_sites *sites, const filling *work, float x, float y,
+                               float *value)
+{
+    if (*value * work->side < 0)
+        return;
+    nf_nearest_site nearest = NF_KERNEL(nf_sites_nearest)(sites, x, y);
+    float squared = nearest.away[0] * nearest.away[0] + nearest.away[1] * nearest.away[1];
+    *value = copysignf(sqrtf(squared) - work->inset, *value);
+}
+
 static void fill_by_searching(const nf_sites *sites, const filling *work)
 {
     const nf_patch *patch = work->patch;
     for (int y = 0; y < patch->size[1]; y++) {
         float *row = patch->values + (size_t)y * patch->stride;
-        for (int x = 0; x < patch->size[0]; x++) {
-            if (row[x] * work->side < 0)
-                continue;
-            nf_nearest_site nearest =
-                NF_KERNEL(nf_sites_nearest)(sites, patch->at[0][x], patch->at[1][y]);
-            float squared = nearest.away[0] * nearest.away[0] + nearest.away[1] * nearest.away[1];
-            row[x] = copysignf(sqrtf(squared) - work->inset, row[x]);
-        }
+        for (int x = 0; x < patch->size[0]; x++)
+            solve_by_searching(sites, work, patch->at[0][x], patch->at[1][y], &row[x]);
     }
 }
 
@@ -480,5 +353,53 @@ bool NF_KERNEL(nf_sites_fill)(const nf_sites *sites, const nf_patch *patch, floa
     while (square < nf_max_int(patch->size[0], patch->size[1]))
         square *= 2;
     site_list list;
-    return gather(sites, box, &list, scratch) && fill_square(&work, 0, 0, square, &list);
+    return gather(sites, box, SIZE_MAX, &list, scratch) && fill_square(&work, 0, 0, square, &list);
+}
+
+static void solve_scatter(const filling *work, const site_list *list, nf_scatter *points)
+{
+    for (int first = 0; first < points->count; first += LEAF) {
+        leaf copy;
+        for (int i = 0; i < LEAF; i++) {
+            int point = nf_min_int(first + i, points->count - 1);
+            copy.x[i] = points->at[0][point];
+            copy.y[i] = points->at[1][point];
+            copy.values[i] = points->values[point];
+        }
+        solve_leaf(work, list, &copy);
+        memcpy(points->values + first, copy.values, sizeof copy.values);
+    }
+}
+
+bool NF_KERNEL(nf_sites_scatter)(const nf_sites *sites, nf_scatter *points, float side, float inset,
+                                 nf_arena *scratch)
+{
+    filling work = {NULL, side, inset, scratch};
+    nf_rectangle box = NF_EMPTY_RECTANGLE;
+    size_t wanted = 0;
+    for (int i = 0; i < points->count; i++) {
+        if (points->values[i] * side < 0)
+            continue;
+        wanted++;
+        for (int axis = 0; axis < 2; axis++) {
+            box.low[axis] = -larger(-box.low[axis], -points->at[axis][i]);
+            box.high[axis] = larger(box.high[axis], points->at[axis][i]);
+        }
+    }
+    nf_arena_mark mark = scratch->top;
+    site_list near = {0}, kept;
+    if (wanted >= FEW_POINTS && !gather(sites, box, MANY_SITES * wanted, &near, scratch))
+        return false;
+    if (near.count == 0) {
+        for (int i = 0; i < points->count; i++)
+            solve_by_searching(sites, &work, points->at[0][i], points->at[1][i],
+                               &points->values[i]);
+    } else {
+        if (!take_list(&kept, near.count, scratch))
+            return false;
+        cull(&near, area_of(&box), &kept);
+        solve_scatter(&work, &kept, points);
+    }
+    scratch->top = mark;
+    return true;
 }

@@ -247,6 +247,22 @@ static double sample(const nf_raster *raster, const double at[3], double gradien
     return distance;
 }
 
+static bool sample_run(const nf_raster *raster, nf_pixel_run *run, nf_arena *scratch)
+{
+    nf_scatter points;
+    points.count = run->count;
+    for (int i = 0; i < run->count; i++) {
+        for (int axis = 0; axis < 2; axis++)
+            points.at[axis][i] = (float)nf_raster_wrap(raster, axis, run->at[i][axis]);
+        points.values[i] = is_inside(raster, points.at[0][i], points.at[1][i]) ? -1 : 1;
+    }
+    if (!NF_PICK(raster->isa, nf_sites_scatter)(raster->sites, &points, 0, 0, scratch))
+        return false;
+    for (int i = 0; i < run->count; i++)
+        run->values[i] = points.values[i];
+    return true;
+}
+
 static bool fill(const nf_raster *raster, const nf_window *window, nf_arena *scratch)
 {
     float at[2][NF_BLOCK_LENGTH];
@@ -273,7 +289,7 @@ static bool fill(const nf_raster *raster, const nf_window *window, nf_arena *scr
 bool nf_raster_trace(nf_raster *raster, const nf_shape *shape, bool is_coverage,
                      const nf_host *host)
 {
-    static const nf_raster_way way = {sample, fill};
+    static const nf_raster_way way = {sample, fill, sample_run};
     raster->way = &way;
     raster->slope = 1;
     tracer self = {.source = {shape, &raster->mask, count_segments, write_segments},
