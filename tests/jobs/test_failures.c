@@ -24,6 +24,12 @@ static struct {
     uint64_t *places; ///< If set, gets a hash of the callers at each chance.
 } books;
 
+static struct {
+    const job *row;
+    uint64_t places[MOST_PLACES];
+    int count;
+} tried;
+
 static nf_device *device;
 static char folder[4096];
 static int faults_tried, complaints;
@@ -169,12 +175,19 @@ static bool try_fault(sweep *self, long fault)
 }
 
 /// Under ASan each piece of scratch memory is an allocation, which makes for many thousands. A
-/// quick run fails only the first that each chain of callers makes.
-static bool is_repeat(const uint64_t *places, long chance)
+/// quick run has only one fault for each chain of callers in each row of the table.
+static bool is_repeat(const job *chosen, uint64_t place)
 {
-    for (long i = 0; is_quick() && i < chance; i++)
-        if (places[i] == places[chance])
+    if (!is_quick())
+        return false;
+    if (tried.row != chosen)
+        tried.count = 0;
+    tried.row = chosen;
+    for (int i = 0; i < tried.count; i++)
+        if (tried.places[i] == place)
             return true;
+    assert_true(tried.count < MOST_PLACES);
+    tried.places[tried.count++] = place;
     return false;
 }
 
@@ -182,7 +195,7 @@ static void try_each_chance(sweep *self, const uint64_t *places, long count)
 {
     assert_true(count <= MOST_PLACES);
     for (long chance = 0; chance < count; chance++)
-        if (!is_repeat(places, chance) && !try_fault(self, chance))
+        if (!is_repeat(self->chosen, places[chance]) && !try_fault(self, chance))
             return;
 }
 
@@ -233,17 +246,18 @@ static void sweep_case(const job *chosen, const char *name, const char *variant,
         return;
     subject input = open_subject(name);
     sweep self = {chosen, title, .blank = {&input, variant, folder, SIDE, .host.threads = 1}};
-    sweep_from(&self);
-    self.has_old_files = true;
-    if (chosen->earlier)
+    self.has_old_files = chosen->earlier != NULL;
+    if (self.has_old_files)
         sweep_from(&self);
+    self.has_old_files = false;
+    sweep_from(&self);
     close_subject(&input);
 }
 
 static void sweep_all(nf_status kind)
 {
     books.kind = kind;
-    faults_tried = complaints = 0;
+    faults_tried = complaints = tried.count = 0;
     for_each_case(sweep_case);
     print_message("%d faults were tried.\n", faults_tried);
     assert_int_equal(complaints, 0);
