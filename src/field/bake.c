@@ -64,7 +64,6 @@ static nf_grid *bake_whole(whole_bake *work, const nf_host *host, nf_error *erro
         nf_grid_free(grid);
         return NULL;
     }
-    nf_grid_finish(grid);
     return grid;
 }
 

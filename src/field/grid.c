@@ -18,6 +18,19 @@ static size_t count_cubes(const nf_layout *layout)
     return count;
 }
 
+/// These are found from the texels when they are first needed.
+static void clear_caches(nf_grid *grid)
+{
+    for (size_t i = 0, count = count_cubes(&grid->info.layout); i < count; i++)
+        atomic_init(&grid->cubes[i], NF_UNKNOWN_CUBE);
+    for (int axis = 0; axis < 3; axis++) {
+        for (int side = 0; side < 2; side++) {
+            grid->shape.margins[axis][side] = -1;
+            grid->true_distance.margins[axis][side] = -1;
+        }
+    }
+}
+
 nf_grid *nf_grid_allocate(const nf_grid_info *info, void **texels, const nf_allocator *allocator,
                           nf_error *error)
 {
@@ -45,6 +58,7 @@ nf_grid *nf_grid_allocate(const nf_grid_info *info, void **texels, const nf_allo
         nf_grid_free(grid);
         return NULL;
     }
+    clear_caches(grid);
     return grid;
 }
 
@@ -83,18 +97,6 @@ bool nf_grid_check_texels(const nf_grid *grid, nf_error *error)
     return true;
 }
 
-void nf_grid_finish(nf_grid *grid)
-{
-    for (size_t i = 0, count = count_cubes(&grid->info.layout); i < count; i++)
-        atomic_init(&grid->cubes[i], NF_UNKNOWN_CUBE);
-    for (int axis = 0; axis < 3; axis++) {
-        for (int side = 0; side < 2; side++) {
-            grid->shape.margins[axis][side] = -1;
-            grid->true_distance.margins[axis][side] = -1;
-        }
-    }
-}
-
 nf_grid *nf_grid_create(const nf_grid_info *info, const void *texels, const nf_host *host,
                         nf_error *error)
 {
@@ -111,7 +113,6 @@ nf_grid *nf_grid_create(const nf_grid_info *info, const void *texels, const nf_h
         nf_grid_free(grid);
         return NULL;
     }
-    nf_grid_finish(grid);
     return grid;
 }
 

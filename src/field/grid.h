@@ -1,4 +1,4 @@
-// Making a grid in two steps, for code that writes the texels in place.
+// Making a grid, for code that writes the texels in place.
 #ifndef NF_FIELD_GRID_H
 #define NF_FIELD_GRID_H
 
@@ -13,15 +13,12 @@ bool nf_grid_check_bounds(const nf_box *bounds, nf_error *error);
 /// Fails if the size is past the limits, or the bounds or the encoding make no sense.
 bool nf_grid_check_info(const nf_grid_info *info, nf_error *error);
 
-/// Checks `info` and makes a grid. Write all of `*texels`, then call nf_grid_finish.
+/// Checks `info` and makes a grid. Write all of `*texels` before it is used.
 nf_grid *nf_grid_allocate(const nf_grid_info *info, void **texels, const nf_allocator *allocator,
                           nf_error *error);
 
 /// Fails with NF_ERROR_INPUT if a texel is NaN or infinite. For texels from outside the library.
 bool nf_grid_check_texels(const nf_grid *grid, nf_error *error);
-
-/// Readies the grid for use as a field, once its texels are written.
-void nf_grid_finish(nf_grid *grid);
 
 /// For a grid's field: how far at least its surface keeps from the outermost samples on the low (0)
 /// or high (1) side of an axis.

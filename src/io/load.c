@@ -51,7 +51,6 @@ static nf_field *load_volume(const char *path, const nf_volume_type *type, const
         nf_grid_free(reader.grid);
         return NULL;
     }
-    nf_grid_finish(reader.grid);
     return nf_grid_field(reader.grid);
 }
 

@@ -59,7 +59,6 @@ static nf_grid *grid_of(const json_t *atlas, const nf_image *image, const nf_all
     const uint8_t *pixels = (const uint8_t *)image->pixels + first_channel(image, &info) * bytes;
     for (size_t i = 0; i < (size_t)image->size[0] * image->size[1]; i++)
         memcpy((uint8_t *)texels + i * size, pixels + i * image->channels * bytes, size);
-    nf_grid_finish(grid);
     return grid;
 }
 
