@@ -3,6 +3,8 @@
 // Beyond its band a volume understates the distance, so a march stops a larger sphere too early.
 // From there, an octree over the instance is searched for the first point of the surface that the
 // sphere meets. The tree is not stored: a box is empty if the distance at its centre says so.
+//
+// With several lanes, define NF_SEARCHES_IN_LANES, and nf_search_touch after this text.
 
 /// In voxels: the side of the smallest boxes, and how deep a sphere may go unnoticed.
 #define NF_SEARCHED_SIDE 2.0f
@@ -25,11 +27,25 @@ NF_STRUCT(nf_moving_sphere)
     lanes radius;
 };
 
-/// A box of the octree, counted in smallest boxes from the corner that the sphere comes from.
+/// Boxes are counted in the smallest ones, from the corner that the sphere comes from.
+NF_STRUCT(nf_octree)
+{
+    lanes3 corner; ///< From there to the instance's centre.
+    lanes3 stride; ///< Across a smallest box.
+    lanes smallest;
+    lanes side;
+};
+
 NF_STRUCT(nf_octant)
 {
     lanes3 first;
     lanes side;
+};
+
+NF_STRUCT(nf_visit)
+{
+    nf_touch first;
+    lane_mask opens; ///< The box's eight parts need visits of their own.
 };
 
 /// How far, in voxels, a sphere at an offset may go on. `pace` is voxels for each unit.
@@ -111,7 +127,8 @@ NF_INLINE nf_reading nf_way_to_surface(nf_placed placed, nf_reading here)
     return nf_reading_of(here.guess * (1.0f - sure) * placed.least, nf_from_lattice(placed, way));
 }
 
-/// Takes the point of the surface that is nearest to a place, if the sphere meets that sooner.
+/// Takes the point of the surface that is nearest to a place, if the sphere meets that sooner. The
+/// normal then runs from that point to the sphere's start.
 NF_INLINE nf_touch nf_try_surface(nf_placed placed, nf_moving_sphere sphere, lanes3 place,
                                   nf_reading here, lane_mask counts, nf_touch first)
 {
@@ -124,30 +141,6 @@ NF_INLINE nf_touch nf_try_surface(nf_placed placed, nf_moving_sphere sphere, lan
     found.travel = lanes_select(is_sooner, travel, first.travel);
     found.normal = lanes3_select(is_sooner, normal, first.normal);
     return found;
-}
-
-/// The next box that is not within this one. After the last, it has a side of `whole` or more.
-NF_INLINE nf_octant nf_octant_after(nf_octant box, lanes whole)
-{
-    nf_octant next = box;
-    lanes order = lanes_splat(0.0f);
-    lanes3 parent = box.first;
-    lanes3 within = lanes3_add(box.first, lanes3_splat(0.5f, 0.5f, 0.5f));
-    for (bool climbs = true; climbs;) {
-        lanes twice = 2.0f * next.side;
-        parent = lanes3_scale(lanes3_floor(lanes3_scale(within, 1.0f / twice)), twice);
-        lanes3 upper = lanes3_subtract(next.first, parent);
-        order = lanes_floor((upper.x + 2.0f * upper.y + 4.0f * upper.z) / next.side + 1.5f);
-        lane_mask is_last =
-            lanes_both(lanes_less(lanes_splat(7.0f), order), lanes_less(next.side, whole));
-        next.first = lanes3_select(is_last, parent, next.first);
-        next.side = lanes_select(is_last, twice, next.side);
-        climbs = lanes_any(is_last);
-    }
-    lanes z = lanes_floor(0.25f * order);
-    lanes y = lanes_floor(0.5f * order) - 2.0f * z;
-    next.first = lanes3_along(parent, lanes3_make(order - 2.0f * y - 4.0f * z, y, z), next.side);
-    return next;
 }
 
 /// A first answer, which spares most of the search: where the field leads down to.
@@ -165,48 +158,92 @@ NF_INLINE nf_touch nf_guess_touch(nf_placed placed, nf_moving_sphere sphere, lan
     return first;
 }
 
-/// Improves on `known` in the lanes that are `going`. Normals run from the point that is met to the
-/// sphere's start.
+NF_INLINE nf_octree nf_octree_for(nf_placed placed, nf_moving_sphere sphere)
+{
+    lanes span = 2.0f * lanes3_greatest(placed.reach);
+    nf_octree tree;
+    tree.smallest =
+        lanes_max(lanes_splat(NF_SEARCHED_SIDE * placed.least), span / NF_MOST_SEARCHED);
+    tree.side = lanes_splat(2.0f);
+    while (lanes_any(lanes_less(tree.side * tree.smallest, span))) {
+        tree.side = 2.0f * tree.side;
+    }
+    tree.stride = lanes3_scale(lanes3_signs(sphere.direction), tree.smallest);
+    tree.corner = lanes3_multiply(lanes3_signs(sphere.direction), placed.reach);
+    return tree;
+}
+
+/// Looks in a box, if the sphere can reach it before `first`.
+NF_INLINE nf_visit nf_visit_octant(nf_placed placed, nf_moving_sphere sphere, nf_octree tree,
+                                   nf_octant box, nf_touch first)
+{
+    lanes3 middle = lanes3_along(box.first, lanes3_splat(0.5f, 0.5f, 0.5f), box.side);
+    lanes3 place = lanes3_subtract(lanes3_multiply(middle, tree.stride), tree.corner);
+    lanes reach = 0.8661f * box.side * tree.smallest;
+    lanes slack = tree.smallest * (NF_SEARCH_SLACK / NF_SEARCHED_SIDE);
+    nf_visit visit;
+    visit.first = first;
+    visit.opens = lanes_less(nf_travel_to(sphere, place, reach - slack) + slack, first.travel);
+    if (lanes_any(visit.opens)) {
+        lanes3 offset = nf_to_lattice(placed, place);
+        nf_reading here = nf_look_at(placed, offset);
+        lanes away = lanes_abs(nf_to_distance(placed, offset, here.value));
+        lane_mask matters = lanes_both(visit.opens, lanes_less(away, reach));
+        lane_mask is_smallest = lanes_both(matters, lanes_less(box.side, lanes_splat(1.5f)));
+        visit.first = nf_try_surface(placed, sphere, place, here, is_smallest, first);
+        visit.opens = lanes_both(matters, lanes_less(lanes_splat(1.5f), box.side));
+    }
+    return visit;
+}
+
+/// Improves on `known` in the lanes that are `going`.
+NF_INLINE nf_touch nf_search_touch(nf_placed placed, nf_moving_sphere sphere, lane_mask going,
+                                   nf_touch known);
+
+#ifndef NF_SEARCHES_IN_LANES
+
+/// The next box that is not within this one. After the last, it is as large as the tree.
+NF_INLINE nf_octant nf_octant_after(nf_octant box, nf_octree tree)
+{
+    nf_octant next = box;
+    lanes3 within = lanes3_add(box.first, lanes3_splat(0.5f, 0.5f, 0.5f));
+    for (; next.side < tree.side; next.side *= 2.0f) {
+        lanes3 parent =
+            lanes3_scale(lanes3_floor(lanes3_scale(within, 0.5f / next.side)), 2.0f * next.side);
+        lanes3 upper =
+            lanes3_floor(lanes3_scale(lanes3_subtract(within, parent), 1.0f / next.side));
+        if (upper.x + upper.y + upper.z < 2.5f) {
+            lanes carry = upper.x * upper.y;
+            upper = lanes3_make(1.0f - upper.x, upper.x + upper.y - 2.0f * carry, upper.z + carry);
+            next.first = lanes3_along(parent, upper, next.side);
+            break;
+        }
+    }
+    return next;
+}
+
+/// For one lane, with no stack.
 NF_INLINE nf_touch nf_search_touch(nf_placed placed, nf_moving_sphere sphere, lane_mask going,
                                    nf_touch known)
 {
-    lanes span = 2.0f * lanes3_greatest(placed.reach);
-    lanes smallest =
-        lanes_max(lanes_splat(NF_SEARCHED_SIDE * placed.least), span / NF_MOST_SEARCHED);
-    lanes whole = lanes_splat(2.0f);
-    while (lanes_any(lanes_less(whole * smallest, span))) {
-        whole = 2.0f * whole;
-    }
-    lanes3 stride = lanes3_scale(lanes3_signs(sphere.direction), smallest);
-    lanes3 corner = lanes3_multiply(lanes3_signs(sphere.direction), placed.reach);
-    lanes slack = smallest * (NF_SEARCH_SLACK / NF_SEARCHED_SIDE);
-    nf_touch first = nf_guess_touch(placed, sphere, going, known);
+    nf_octree tree = nf_octree_for(placed, sphere);
+    nf_touch first = known;
     nf_octant box;
     box.first = lanes3_splat(0.0f, 0.0f, 0.0f);
-    box.side = lanes_select(going, 0.5f * whole, whole);
-    while (lanes_any(lanes_less(box.side, whole))) {
-        lanes3 middle = lanes3_along(box.first, lanes3_splat(0.5f, 0.5f, 0.5f), box.side);
-        lanes3 place = lanes3_subtract(lanes3_multiply(middle, stride), corner);
-        lanes reach = 0.8661f * box.side * smallest;
-        lane_mask matters = lanes_both(
-            lanes_less(box.side, whole),
-            lanes_less(nf_travel_to(sphere, place, reach - slack) + slack, first.travel));
-        if (lanes_any(matters)) {
-            lanes3 offset = nf_to_lattice(placed, place);
-            nf_reading here = nf_look_at(placed, offset);
-            matters = lanes_both(
-                matters, lanes_less(lanes_abs(nf_to_distance(placed, offset, here.value)), reach));
-            first =
-                nf_try_surface(placed, sphere, place, here,
-                               lanes_both(matters, lanes_less(box.side, lanes_splat(1.5f))), first);
+    box.side = lanes_select(going, 0.5f * tree.side, tree.side);
+    while (box.side < tree.side) {
+        nf_visit visit = nf_visit_octant(placed, sphere, tree, box, first);
+        first = visit.first;
+        if (lanes_any(visit.opens)) {
+            box.side *= 0.5f;
+        } else {
+            box = nf_octant_after(box, tree);
         }
-        lane_mask opens = lanes_both(matters, lanes_less(lanes_splat(1.5f), box.side));
-        nf_octant next = nf_octant_after(box, whole);
-        box.first = lanes3_select(opens, box.first, next.first);
-        box.side = lanes_select(opens, 0.5f * box.side, next.side);
     }
     return first;
 }
+
+#endif
 
 /// How far a sphere goes along a unit direction before it touches the instance: 0 if it starts
 /// so, and NF_NO_HIT if it goes past `limit`. A ray has a radius of 0.
@@ -230,7 +267,8 @@ NF_INLINE nf_touch nf_instance_cast(nf_placed placed, lanes3 origin, lanes3 dire
         is_vague = lanes_both(is_vague, lanes_less(lanes_splat(0.0f), voxels));
         nf_touch none = first;
         none.travel = limit - marched + 1e-3f * placed.least;
-        nf_touch found = nf_search_touch(placed, sphere, is_vague, none);
+        nf_touch found = nf_search_touch(placed, sphere, is_vague,
+                                         nf_guess_touch(placed, sphere, is_vague, none));
         lanes travel = lanes_min(marched + found.travel, limit);
         travel =
             lanes_select(lanes_less(found.travel, none.travel), travel, lanes_splat(NF_NO_HIT));

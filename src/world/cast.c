@@ -35,7 +35,8 @@ static bool cast_run(const casting *work, size_t first, nf_error *error)
     for (size_t i = first; i < first + count; i++)
         if (!check_ray(&work->rays[i], i, error))
             return false;
-    nf_isa isa = work->count == 1 ? NF_ISA_BASELINE : work->world->isa; // Fewer lanes are quicker.
+    // Fewer lanes are quicker for one ray. A sphere's search uses them all.
+    nf_isa isa = work->count == 1 && work->rays->radius == 0 ? NF_ISA_BASELINE : work->world->isa;
     NF_PICK(isa, nf_cast_rays)(work->world, work->rays + first, count, work->hits + first);
     return true;
 }

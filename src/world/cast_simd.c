@@ -2,7 +2,88 @@
 #include "base/vector.h"
 #include "world/world_lanes.h"
 
+#define NF_SEARCHES_IN_LANES
 #include "portable/cast.h"
+
+enum { OCTREE_LEVELS = 12 }; // More than NF_MOST_SEARCHED boxes along a side take.
+
+/// The boxes that are still to visit. Each visit takes a vector of them off the top.
+typedef struct octant_stack {
+    float first[3][OCTREE_LEVELS * 8 * LANE_COUNT], side[OCTREE_LEVELS * 8 * LANE_COUNT];
+    int count;
+} octant_stack;
+
+/// The part that the sphere comes to first goes on top.
+NF_INLINE void push_parts(octant_stack *stack, const nf_octant *boxes, int lane)
+{
+    float side = boxes->side[lane] / 2;
+    for (int i = 0; i < 8; i++) {
+        stack->first[0][stack->count + i] = boxes->first.x[lane] + (i & 1 ? 0 : side);
+        stack->first[1][stack->count + i] = boxes->first.y[lane] + (i & 2 ? 0 : side);
+        stack->first[2][stack->count + i] = boxes->first.z[lane] + (i & 4 ? 0 : side);
+        stack->side[stack->count + i] = side;
+    }
+    stack->count += 8;
+}
+
+/// Spare lanes repeat the last box.
+NF_INLINE nf_octant pop_boxes(octant_stack *stack, int count)
+{
+    int start = stack->count -= count;
+    int_lanes order =
+        lanes_to_ints(lanes_min(lanes_from_ints(int_lanes_count()), lanes_splat((float)count - 1)));
+    return (nf_octant){lanes3_make(lanes_shuffle(lanes_load(stack->first[0] + start), order),
+                                   lanes_shuffle(lanes_load(stack->first[1] + start), order),
+                                   lanes_shuffle(lanes_load(stack->first[2] + start), order)),
+                       lanes_shuffle(lanes_load(stack->side + start), order)};
+}
+
+NF_INLINE lanes3 lane_of(lanes3 all, int lane)
+{
+    return lanes3_splat(all.x[lane], all.y[lane], all.z[lane]);
+}
+
+/// Every lane holds the same sphere and answer, and visits a box of its own.
+static nf_touch search_for_one(const nf_placed *placed, const nf_moving_sphere *sphere,
+                               nf_touch first)
+{
+    nf_octree tree = nf_octree_for(*placed, *sphere);
+    octant_stack stack;
+    stack.count = 0;
+    push_parts(&stack, &(nf_octant){.side = tree.side}, 0);
+    while (stack.count > 0) {
+        int count = nf_min_int(stack.count, LANE_COUNT);
+        nf_octant boxes = pop_boxes(&stack, count);
+        nf_visit visit = nf_visit_octant(*placed, *sphere, tree, boxes, first);
+        lanes least = lanes_splat(lanes_least(visit.first.travel));
+        if (least[0] < first.travel[0]) {
+            int lane = __builtin_ctz(lanes_bits(lanes_equal(visit.first.travel, least)));
+            first = (nf_touch){least, lane_of(visit.first.normal, lane)};
+        }
+        unsigned opened = lanes_bits(visit.opens) & lanes_first_bits((size_t)count);
+        for (; opened; opened &= opened - 1)
+            push_parts(&stack, &boxes, __builtin_ctz(opened));
+    }
+    return first;
+}
+
+NF_INLINE nf_touch nf_search_touch(nf_placed placed, nf_moving_sphere sphere, lane_mask going,
+                                   nf_touch known)
+{
+    for (unsigned left = lanes_bits(going); left; left &= left - 1) {
+        int lane = __builtin_ctz(left);
+        nf_moving_sphere one = {lane_of(sphere.start, lane), lane_of(sphere.direction, lane),
+                                lanes_splat(sphere.radius[lane])};
+        nf_touch found = search_for_one(
+            &placed, &one,
+            (nf_touch){lanes_splat(known.travel[lane]), lane_of(known.normal, lane)});
+        known.travel[lane] = found.travel[0];
+        known.normal.x[lane] = found.normal.x[0];
+        known.normal.y[lane] = found.normal.y[0];
+        known.normal.z[lane] = found.normal.z[0];
+    }
+    return known;
+}
 
 /// The child that the first ray comes to first.
 static int nearer_child(const nf_tree *tree, const nf_tree_node *branch, lanes3 direction)
