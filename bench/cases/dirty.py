@@ -21,7 +21,10 @@ METHOD = (
     "winding-number query on triangles in memory, build included and compiling not. The soup and "
     "the cards are scattered at random through a cube, each as long as the gaps between them, "
     "and are timed in memory against a bumpy torus of as many triangles. The leaves and twigs are "
-    "those cards with a cut-out texture, and they and their torus are timed from a .glb file."
+    "those cards with a cut-out texture, and they and their torus are timed from a .glb file. "
+    "Growth is that of the same time when ten times as many parts lie in the same space: cubes as "
+    "large as the space that their centres fill (heap), cubes twice as long as the gaps between "
+    "their centres (rubble), or triangles with their corners anywhere (tangle)."
 )
 
 RESOLUTION = 128
@@ -100,6 +103,36 @@ def measure_leaves(texture: Callable[[], Image.Image]) -> list[Figure]:
     return [over_closed(ours, reference)]
 
 
+def cubes(count: int, side: float) -> trimesh.Trimesh:
+    """Each at a random angle, and with its centre in the unit cube."""
+    random = np.random.default_rng(1)
+    cube = trimesh.creation.box()
+    turns = np.linalg.qr(random.normal(size=(count, 3, 3))).Q
+    turns *= np.linalg.det(turns)[:, None, None]
+    vertices = random.random((count, 1, 3)) + side * cube.vertices @ turns
+    faces = cube.faces + len(cube.vertices) * np.arange(count)[:, None, None]
+    return trimesh.Trimesh(vertices.reshape(-1, 3), faces.reshape(-1, 3), process=False)
+
+
+def heap(count: int) -> trimesh.Trimesh:
+    return cubes(count, 1)
+
+
+def rubble(count: int) -> trimesh.Trimesh:
+    return cubes(count, 2 * count ** (-1 / 3))
+
+
+def tangle(count: int) -> trimesh.Trimesh:
+    corners = np.random.default_rng(1).random((3 * count, 3))
+    return trimesh.Trimesh(corners, np.arange(3 * count).reshape(-1, 3), process=False)
+
+
+def measure_growth(make: Callable[[int], trimesh.Trimesh], count: int) -> list[Figure]:
+    few, many = (command_seconds(make(each), "growth") for each in (count, 10 * count))
+    what = f"{10 * count:,} in {1000 * many:.0f} ms over {count:,} in {1000 * few:.0f} ms"
+    return [figures.at_most(what, many / few, 15, "{:.1f}x")]
+
+
 def leaf() -> Image.Image:
     """Pointed, with a toothed edge."""
     along, across = np.indices((256, 256)) / 255
@@ -119,4 +152,7 @@ CASES = [
     Case("dirty/cards", measure_cards),
     Case("dirty/leaves", partial(measure_leaves, leaf)),
     Case("dirty/twigs", partial(measure_leaves, twig)),
+    Case("dirty/heap", partial(measure_growth, heap, 300)),
+    Case("dirty/rubble", partial(measure_growth, rubble, 500)),
+    Case("dirty/tangle", partial(measure_growth, tangle, 10_000)),
 ]
