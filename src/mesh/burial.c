@@ -62,6 +62,16 @@ static double shallow_area(const nf_zone *zone, const nf_convex *shape, double e
                           : area + shallow_area(zone + zone->to_upper, &halves[1], enough - area);
 }
 
+static void take_nearer_fix(nf_carver *carver, const nf_zone *zone, const nf_convex *shape)
+{
+    if (isinf(zone->fix.at.at[0]))
+        return;
+    nf_convex centre = {1, {nf_convex_centre(shape)}};
+    nf_sounding fix = descend(zone, &centre)->fix;
+    if (nf_point_distance(fix.at, centre.at[0]) < nf_point_distance(carver->fix.at, centre.at[0]))
+        carver->fix = fix;
+}
+
 /// Cuts off the depths until enough of a shape is outside them. Returns as nf_carve does.
 static bool carve_in_zone(nf_carver *carver, const nf_zone *zone, const nf_convex *shape)
 {
@@ -71,9 +81,7 @@ static bool carve_in_zone(nf_carver *carver, const nf_zone *zone, const nf_conve
     double enough = zone->axis < 0 ? 0 : LEAST_SHALLOW * nf_convex_area(shape);
     double shallow = enough > 0 ? shallow_area(zone, shape, enough) : 0;
     if (shallow >= enough) {
-        if (nf_point_distance(zone->fix.at, shape->at[0]) <
-            nf_point_distance(carver->fix.at, shape->at[0]))
-            carver->fix = zone->fix;
+        take_nearer_fix(carver, zone, shape);
         return nf_carve(carver, shape);
     }
     if (shallow == 0)
@@ -196,7 +204,11 @@ bool nf_bury_faces(nf_mending *work, const nf_hull *hull, nf_list *skin, nf_list
     if (!memchr(state.is_changed, true, count))
         return true;
 
-    nf_list_reserve(skin, count + products.count);
+    size_t mortar_count = 0;
+    for (size_t i = 0; i < products.count; i++)
+        mortar_count += ((const nf_offcut *)products.items)[i].is_mortar;
+    nf_list_reserve(skin, count + products.count - mortar_count);
+    nf_list_reserve(mortar, mortar_count ? count + mortar_count : 0); // The hull will join it.
     for (size_t i = 0; i < count; i++) {
         nf_corners corners = nf_surface_corners(surface, i);
         if (!state.is_changed[i])

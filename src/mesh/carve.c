@@ -33,7 +33,7 @@ static const nf_point up = {{0, 0, 1}};
 /// A triangle in the carver's frame.
 typedef struct neighbour {
     nf_corners corners;
-    uint32_t convex_part;
+    uint32_t triangle, convex_part;
 } neighbour;
 
 /// A convex piece's lines, and its winding numbers at one point.
@@ -326,6 +326,7 @@ static void note_neighbour(void *data, const nf_surface *surface, size_t triangl
         return;
     carver->is_faced |= nf_dot(carver->axes[2], nf_surface_normal(surface, triangle)) < FACING;
     other->convex_part = carver->convex_parts ? carver->convex_parts[triangle] : NF_NOT_CONVEX;
+    other->triangle = (uint32_t)triangle;
     carver->neighbours.count++;
 }
 
@@ -374,15 +375,45 @@ static size_t find_lines(nf_carver *carver, const outline *level, int kind)
     return count;
 }
 
+/// Whether a triangle, seen from above, may hold a point.
+static bool may_cover(const nf_corners *triangle, nf_point point, double margin)
+{
+    const nf_point *at = triangle->at;
+    bool covers = true;
+    for (int axis = 0; axis < 2; axis++) {
+        double a = at[0].at[axis], b = at[1].at[axis], c = at[2].at[axis];
+        covers &= (nf_min(a, nf_min(b, c)) <= point.at[axis] + margin) &
+                  (nf_max(a, nf_max(b, c)) >= point.at[axis] - margin);
+    }
+    return covers;
+}
+
+/// The winding number on one side of a point of the shape. The front comes first: only neighbours
+/// lie between it and the back.
+static int sound_side(nf_carver *carver, nf_point at, int side)
+{
+    nf_point point =
+        leave_frame(carver, nf_step(at, up, side == FRONT ? carver->contact : -carver->contact));
+    if (side == FRONT) {
+        carver->fix = nf_sound_from(carver->surface, carver->fix, point);
+        return carver->fix.winding;
+    }
+    nf_passage passage = nf_passage_from(carver->fix, point);
+    const neighbour *neighbours = carver->neighbours.items;
+    for (size_t i = 0; i < carver->neighbours.count; i++) {
+        if (may_cover(&neighbours[i].corners, at, carver->contact))
+            nf_passage_cross(&passage, carver->surface, neighbours[i].triangle);
+    }
+    return nf_passage_end(&passage, carver->surface).winding;
+}
+
 bool nf_carve(nf_carver *carver, const nf_convex *shape)
 {
     outline level;
     start_shape(carver, shape, &level);
     region whole = {.at = inner_point(&level.shape), .cutter = NF_NOT_CONVEX};
     for (int side = FRONT; side <= BACK; side++) {
-        nf_point point = nf_step(whole.at, up, side == FRONT ? carver->contact : -carver->contact);
-        carver->fix = nf_sound_from(carver->surface, carver->fix, leave_frame(carver, point));
-        whole.windings[side] = carver->fix.winding;
+        whole.windings[side] = sound_side(carver, whole.at, side);
         whole.end[side] = find_lines(carver, &level, side);
         nf_losses losses;
         if (!carver->is_lid && whole.windings[side] <= 0 &&

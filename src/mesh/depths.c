@@ -138,6 +138,25 @@ static bool is_worth_halving(const crowd *within)
            2 * (has_stalled ? within->large : within->huge) < within->count;
 }
 
+/// Both points are in the crowd's box.
+static nf_sounding sound_among(const dividing *work, const crowd *within, nf_sounding known,
+                               nf_point point)
+{
+    nf_passage passage = nf_passage_from(known, point);
+    float from[3], to[3];
+    for (int axis = 0; axis < 3; axis++) {
+        from[axis] = (float)nf_surface_local(work->surface, known.at, axis);
+        to[axis] = (float)nf_surface_local(work->surface, point, axis);
+    }
+    for (size_t i = 0; !passage.is_doubtful && i < within->count; i++) {
+        const float *plane = work->occupants[within->triangles[i]].planes[0];
+        float first = height_over(plane, from), second = height_over(plane, to);
+        if (nf_min(first, second) < NF_CONTACT && nf_max(first, second) > -NF_CONTACT)
+            nf_passage_cross(&passage, work->surface, within->triangles[i]);
+    }
+    return nf_passage_end(&passage, work->surface);
+}
+
 static nf_zone *zone_at(const dividing *work, size_t index)
 {
     return (nf_zone *)work->zones->items + index;
@@ -150,7 +169,7 @@ static bool add_zone(const dividing *work, const crowd *parent, nf_sounding fix,
     nf_point point;
     for (int axis = 0; axis < 3; axis++)
         point.at[axis] = box.min[axis] + (0.4871 + 0.0113 * axis) * nf_box_side(&box, axis);
-    fix = nf_sound_from(work->surface, fix, point);
+    fix = sound_among(work, parent, fix, point);
     nf_arena_mark mark = work->scratch->top;
     crowd within = {.box = box, .parent = parent};
     size_t index = work->zones->count;

@@ -44,12 +44,6 @@ nf_sides nf_probe(const nf_surface *surface, nf_point point, nf_point normal)
     return probe_some(surface, point, normal, NULL, NULL);
 }
 
-typedef struct path {
-    nf_point from, motion;
-    int gain;
-    bool is_doubtful;
-} path;
-
 static double size_of(nf_point a)
 {
     return fabs(a.at[0]) + fabs(a.at[1]) + fabs(a.at[2]);
@@ -62,12 +56,16 @@ static int sign_of_volume(nf_point a, nf_point b, nf_point c)
     return (volume > doubt) - (volume < -doubt);
 }
 
-static void cross_path(void *data, const nf_surface *surface, size_t triangle)
+nf_passage nf_passage_from(nf_sounding known, nf_point point)
 {
-    path *way = data;
+    return (nf_passage){known.at, point, known.winding, isinf(known.at.at[0])};
+}
+
+void nf_passage_cross(nf_passage *passage, const nf_surface *surface, size_t triangle)
+{
     nf_corners corners = nf_surface_corners(surface, triangle);
-    nf_point a = nf_minus(corners.at[0], way->from), b = nf_minus(corners.at[1], way->from);
-    nf_point c = nf_minus(corners.at[2], way->from), end = way->motion;
+    nf_point a = nf_minus(corners.at[0], passage->from), b = nf_minus(corners.at[1], passage->from);
+    nf_point c = nf_minus(corners.at[2], passage->from), end = nf_minus(passage->to, passage->from);
     int ab = sign_of_volume(end, a, b), bc = sign_of_volume(end, b, c);
     if (ab * bc < 0)
         return;
@@ -78,20 +76,31 @@ static void cross_path(void *data, const nf_surface *surface, size_t triangle)
     int ends_behind = sign_of_volume(nf_minus(a, end), nf_minus(b, end), nf_minus(c, end));
     if (starts_behind * ends_behind > 0)
         return;
-    way->gain += ends_behind;
-    way->is_doubtful |= ab * bc * ca * starts_behind * ends_behind == 0;
+    passage->winding += ends_behind;
+    passage->is_doubtful |= ab * bc * ca * starts_behind * ends_behind == 0;
+}
+
+nf_sounding nf_passage_end(const nf_passage *passage, const nf_surface *surface)
+{
+    nf_sounding found = {passage->to, passage->winding};
+    if (passage->is_doubtful)
+        found.winding = NF_PICK(surface->isa, nf_winding)(surface, found.at, NULL, NULL);
+    return found;
+}
+
+static void cross_visited(void *passage, const nf_surface *surface, size_t triangle)
+{
+    nf_passage_cross(passage, surface, triangle);
 }
 
 nf_sounding nf_sound_from(const nf_surface *surface, nf_sounding known, nf_point point)
 {
-    path way = {known.at, nf_minus(point, known.at), .is_doubtful = isinf(known.at.at[0])};
-    if (!way.is_doubtful)
-        nf_visit_near(surface,
-                      (nf_swept_shape){&way.from, 1, NF_CONTACT / 16 / surface->scale, way.motion},
-                      cross_path, &way);
-    if (way.is_doubtful)
-        return (nf_sounding){point, NF_PICK(surface->isa, nf_winding)(surface, point, NULL, NULL)};
-    return (nf_sounding){point, known.winding + way.gain};
+    nf_passage passage = nf_passage_from(known, point);
+    nf_swept_shape line = {&known.at, 1, NF_CONTACT / 16 / surface->scale,
+                           nf_minus(point, known.at)};
+    if (!passage.is_doubtful)
+        nf_visit_near(surface, line, cross_visited, &passage);
+    return nf_passage_end(&passage, surface);
 }
 
 /// The nth of the R2 sequence (Roberts 2018), folded into a triangle and kept off its edges.

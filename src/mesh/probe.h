@@ -23,6 +23,17 @@ typedef struct nf_sounding {
 /// ray across the whole surface.
 nf_sounding nf_sound_from(const nf_surface *surface, nf_sounding known, nf_point point);
 
+/// The steps of that, for a caller who knows which triangles may lie between.
+typedef struct nf_passage {
+    nf_point from, to;
+    int winding;
+    bool is_doubtful;
+} nf_passage;
+
+nf_passage nf_passage_from(nf_sounding known, nf_point point);
+void nf_passage_cross(nf_passage *passage, const nf_surface *surface, size_t triangle);
+nf_sounding nf_passage_end(const nf_passage *passage, const nf_surface *surface);
+
 /// Visits `count` points that are spread evenly over the area, in the order of their triangles.
 typedef void nf_survey_fn(void *data, size_t triangle, nf_point point);
 void nf_survey(const nf_surface *surface, int count, nf_survey_fn *visit, void *data);
