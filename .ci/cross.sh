@@ -53,11 +53,11 @@ compile_for_windows() {
         z{conf,lib,std,std_errors}.h "$(cc -print-multiarch)/jconfig.h"; do
         ln -sf "/usr/include/$name" "$headers"
     done
-    read -ra folders < <(pkg-config --cflags-only-I libpng OpenEXR freetype2 harfbuzz fribidi |
+    read -ra folders < <(pkg-config --cflags-only-I OpenEXR freetype2 harfbuzz fribidi |
         sed 's/-I/-isystem/g')
-    # The headers of GLib, for SVG, and of iconv, for charsets, suit only Linux.
-    printf '%s\n' src/{gpu,io,cli}/*.c src/{io,cli}/platform/windows*.c |
-        grep -vE '/(svg|charset_file)' |
+    # The headers of GLib, for SVG, and of iconv, for decoding text, suit only Linux.
+    printf '%s\n' src/{gpu,io,io/*,cli,cli/*}/*.c |
+        grep -vE '/(svg|text_decode|posix)' |
         xargs -n 20 -P "$JOBS" x86_64-w64-mingw32-gcc -std=gnu17 -fsyntax-only -Wall -Wextra \
             -Werror -DNF_ASSIMP_VERSION=5 -Iinclude -Isrc -isystem "$headers" "${folders[@]}"
 }

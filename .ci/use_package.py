@@ -8,11 +8,34 @@ from importlib.metadata import files
 from pathlib import Path
 
 SYSTEM = re.compile(r"ld-linux.*|lib(c|m|dl|pthread|rt|resolv|gcc_s|stdc\+\+)\.so.*")
-OPENED = ("librsvg-2", "libfreetype", "libharfbuzz", "libfribidi")
+OPENED = ("libassimp", "librsvg-2", "libfreetype", "libharfbuzz", "libfribidi")
+
+FBX = """; FBX 7.4.0 project file
+FBXHeaderExtension: {
+FBXVersion: 7400
+}
+Objects: {
+Geometry: 1, "Geometry::", "Mesh" {
+Vertices: *9 {
+a: 0,0,0,1,0,0,0,1,0
+}
+PolygonVertexIndex: *3 {
+a: 0,1,-3
+}
+}
+Model: 2, "Model::Sheet", "Mesh" {
+}
+}
+Connections: {
+C: "OO",1,2
+C: "OO",2,0
+}
+"""
 
 JOBS = """
 import nearfield as nf
 nf.load("knot.obj").bake_to("knot.dds", res=32, device="cpu")
+assert nf.load("sheet.fbx").info.triangles == 1
 assert nf.load("paw.svg").bake(res=32, device="cpu").extremes.low < 0
 assert nf.load_string("font.woff", "Hi", device="cpu").info.contours == 3
 """
@@ -49,6 +72,7 @@ def check_notices() -> None:
 
 def main() -> None:
     os.remove("knot.dds")
+    Path("sheet.fbx").write_text(FBX)
     in_python = libraries_of(sys.executable, "-c", JOBS)
     assert Path("knot.dds").read_bytes() == Path("expected.dds").read_bytes()
     if sys.argv[1] != "wheel":
@@ -58,6 +82,7 @@ def main() -> None:
     (program,) = Path(sys.prefix).glob("lib/*/site-packages/_nearfield/nearfield")
     options = "-o", "out.png", "--quiet", "--device", "cpu"
     in_program = libraries_of(program, "bake", "paw.svg", *options)
+    in_program |= libraries_of(program, "bake", "sheet.fbx", *options)
     check_bundled(
         in_program | libraries_of(program, "render", "font.woff", "--string", "Hi", *options)
     )

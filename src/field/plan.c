@@ -51,14 +51,15 @@ static bool search_box(search *state, nf_box box)
     return search_box(state, box) && search_box(state, upper);
 }
 
-/// Bounds the absolute distance over a grid, tightly where that is above `enough`.
+/// Bounds the absolute distance over a grid's samples, tightly where that is above `enough`.
 static bool bound_distance(const nf_field *field, const nf_layout *layout, double enough,
                            const nf_host *host, double *bound, nf_error *error)
 {
+    nf_block all = {.layout = layout, .size = {layout->size[0], layout->size[1], layout->size[2]}};
     nf_arena scratch = {.allocator = host->allocator, .error = error};
     search state = {nf_field_fit(field, layout, false, host, &scratch), &scratch,
                     nf_box_radius(&layout->bounds) / 256, enough, .host = host};
-    bool done = state.field && search_box(&state, layout->bounds);
+    bool done = state.field && search_box(&state, nf_block_box(&all));
     nf_arena_clear(&scratch);
     *bound = state.bound;
     return done;

@@ -104,18 +104,24 @@ static void fill_tile(const filling *work, const nf_chords *near, int x, int y)
     }
 }
 
-/// Culls for a patch, and returns true. If it is all far away, fills it instead.
-static bool cull_or_clear(const filling *work, const nf_chords *from, patch area, bool whole,
-                          nf_chords *near)
+/// The radius of the circle around a patch.
+static float measure_patch(const nf_canvas *canvas, patch area, float centre[2])
 {
-    const nf_canvas *canvas = &work->canvas;
-    float centre[2], half[2];
+    float half[2];
     for (int axis = 0; axis < 2; axis++) {
         const float *at = canvas->at[axis] + area.first[axis];
         half[axis] = (at[area.size[axis] - 1] - at[0]) / 2;
         centre[axis] = at[0] + half[axis];
     }
-    float radius = sqrtf(half[0] * half[0] + half[1] * half[1]);
+    return sqrtf(half[0] * half[0] + half[1] * half[1]);
+}
+
+/// Culls for a patch, and returns true. If it is all far away, fills it instead.
+static bool cull_or_clear(const filling *work, const nf_chords *from, patch area, bool whole,
+                          nf_chords *near)
+{
+    const nf_canvas *canvas = &work->canvas;
+    float centre[2], radius = measure_patch(canvas, area, centre);
     float distance = NF_KERNEL(nf_chords_cull)(from, centre[0], centre[1],
                                                2 * radius + work->margin, whole, near);
     if (distance - radius <= work->far)
@@ -291,7 +297,11 @@ bool NF_KERNEL(nf_outline_fill)(const nf_outline *outline, const nf_block *block
         need.tolerance == INFINITY ? 0 : nf_outline_narrow(need.tolerance / outline->size);
     work.margin = coloured ? CHANNEL_REACH * canvas->texel : 0;
     work.far = coloured ? canvas->band / MITER_SLOPE + MITER_START * canvas->texel : canvas->band;
-    if (!fill_patch(&work, &outline->chords, tiles))
+    float centre[2], radius = measure_patch(canvas, tiles, centre);
+    nf_chords some;
+    if (!NF_KERNEL(nf_chords_around)(outline, centre[0], centre[1], 2 * radius + work.margin, &some,
+                                     scratch) ||
+        !fill_patch(&work, &some, tiles))
         return false;
     apply_signs(canvas);
     if (coloured) {

@@ -120,6 +120,12 @@ NF_INLINE nf_foot nf_foot_on_edge(const nf_edge *edge, lanes2 point, float toler
 NF_DECLARE_KERNEL(float, nf_chords_cull, const nf_chords *from, float x, float y, float margin,
                   bool whole, nf_chords *to);
 
+/// Some of the outline's chords, in order: at least all that may be within `margin` of the nearest
+/// to a point. They are looked up, so a large outline need not be culled whole for each small part
+/// of it. They live in `scratch` or in the outline.
+NF_DECLARE_KERNEL(bool, nf_chords_around, const nf_outline *outline, float x, float y, float margin,
+                  nf_chords *some, nf_arena *scratch);
+
 /// The same for a vector of points, exactly, on edge indices. Returns how many it kept.
 NF_INLINE size_t nf_edges_cull(const nf_edge *edges, const uint32_t *from, size_t count,
                                lanes2 point, float margin, uint32_t *to)

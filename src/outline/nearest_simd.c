@@ -74,3 +74,58 @@ float NF_KERNEL(nf_chords_cull)(const nf_chords *from, float x, float y, float m
         int_lanes_store(to->column[name] + kept, int_lanes_splat((int32_t)to->column[name][0]));
     return lanes_least(lower);
 }
+
+/// From a point to the nearest start of one of these edges. The outline is no further.
+static float reach_of(const nf_edge *edges, const uint32_t *found, size_t count, float x, float y)
+{
+    float least = INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        float across = edges[found[i]].start[0] - x, up = edges[found[i]].start[1] - y;
+        least = across * across + up * up < least ? across * across + up * up : least;
+    }
+    return sqrtf(least);
+}
+
+/// In the order of the edges, which settles ties as it would among all of them.
+static bool copy_chords(const nf_chords *all, const uint32_t *found, size_t count, nf_chords *some,
+                        nf_arena *scratch)
+{
+    size_t words = nf_groups(all->count, 64), end = 0;
+    uint64_t *marks = nf_arena_zeros(scratch, words, sizeof *marks);
+    if (!marks || !nf_chords_take(some, count, scratch))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        marks[found[i] / 64] |= (uint64_t)1 << found[i] % 64;
+    for (size_t word = 0; word < words; word++) {
+        for (uint64_t bits = marks[word]; bits; bits &= bits - 1, end++)
+            for (int name = 0; name < NF_CHORD_COLUMNS; name++)
+                some->column[name][end] = all->column[name][64 * word + __builtin_ctzll(bits)];
+    }
+    for (int name = 0; name < NF_CHORD_COLUMNS; name++)
+        int_lanes_store(some->column[name] + end, int_lanes_splat((int32_t)some->column[name][0]));
+    return true;
+}
+
+bool NF_KERNEL(nf_chords_around)(const nf_outline *outline, float x, float y, float margin,
+                                 nf_chords *some, nf_arena *scratch)
+{
+    enum { FEW = 2048, DEARER = 8 }; // Copying a chord takes this many times as long as culling it.
+    *some = outline->chords;
+    if (some->count <= FEW)
+        return true;
+    uint32_t *found = nf_arena_take(scratch, some->count, sizeof *found);
+    if (!found)
+        return false;
+    // The outline's longest side is 1.
+    for (float reach = margin + 1 / sqrtf((float)some->count); reach < 1;) {
+        nf_rectangle square = nf_rectangle_grown((nf_rectangle){x, y, x, y}, reach * 1.001 + 1e-5);
+        size_t count = NF_KERNEL(nf_boxes_find)(&outline->boxes, &square, found);
+        if (count > some->count / DEARER)
+            break;
+        float needed = count ? reach_of(outline->edges, found, count, x, y) + margin : 2 * reach;
+        if (needed <= reach)
+            return copy_chords(&outline->chords, found, count, some, scratch);
+        reach = needed;
+    }
+    return true;
+}

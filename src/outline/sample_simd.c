@@ -83,11 +83,14 @@ static bool cull_for(const nf_outline *outline, const nf_chords *from, const nf_
     nf_xy low = to_frame(outline, box->min), high = to_frame(outline, box->max);
     nf_box own = {{nf_outline_narrow(low.x), nf_outline_narrow(low.y)},
                   {nf_outline_narrow(high.x), nf_outline_narrow(high.y)}};
-    if (!nf_chords_take(near, from->count, scratch))
+    float x = (float)nf_box_centre(&own).at[0], y = (float)nf_box_centre(&own).at[1];
+    float margin = (float)(2 * nf_box_radius(&own));
+    nf_chords some = *from;
+    bool is_all = from->count == outline->chords.count;
+    if ((is_all && !NF_KERNEL(nf_chords_around)(outline, x, y, margin, &some, scratch)) ||
+        !nf_chords_take(near, some.count, scratch))
         return false;
-    nf_point centre = nf_box_centre(&own);
-    NF_KERNEL(nf_chords_cull)
-    (from, (float)centre.at[0], (float)centre.at[1], (float)(2 * nf_box_radius(&own)), true, near);
+    NF_KERNEL(nf_chords_cull)(&some, x, y, margin, true, near);
     return true;
 }
 

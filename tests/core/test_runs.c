@@ -146,6 +146,47 @@ static void images_and_outlines_agree_with_lone_points(void **state)
     }
 }
 
+/// So many edges that each block looks its own up, against the discs that they stand for.
+static void many_edges_bake_as_their_discs(void **state)
+{
+    (void)state;
+    enum { ACROSS = 12, DISCS = ACROSS * ACROSS, CORNERS = 48, ALL = DISCS * CORNERS };
+    static uint8_t verbs[ALL];
+    static double corners[ALL][2], discs[DISCS][3];
+    uint64_t seed = 3;
+    for (int disc = 0; disc < DISCS; disc++) {
+        int column = disc % ACROSS, row = disc / ACROSS;
+        discs[disc][0] = column * (column + 10) / 10.0 + random_between(&seed, -0.1, 0.1);
+        discs[disc][1] = row + random_between(&seed, -0.1, 0.1);
+        discs[disc][2] = random_between(&seed, 0.05, 0.3);
+        for (int i = 0, at = disc * CORNERS; i < CORNERS; i++, at++) {
+            verbs[at] = i ? NF_VERB_LINE : NF_VERB_MOVE;
+            corners[at][0] = discs[disc][0] + discs[disc][2] * cos(6.283185 * i / CORNERS);
+            corners[at][1] = discs[disc][1] + discs[disc][2] * sin(6.283185 * i / CORNERS);
+        }
+    }
+    nf_field *field = nf_outline_create(&(nf_outline_part){.path = {verbs, ALL, *corners, ALL}}, 1, NULL, NULL);
+    nf_bake_options options = nf_bake_defaults();
+    options.resolution = is_quick() ? 1000 : 2000;
+    nf_grid *grid = nf_bake(field, &options, NULL);
+    const nf_layout *layout = &nf_grid_describe(grid)->layout;
+    for (int i = 0; i < rounds(8000); i++) {
+        int x = random_int(&seed, 0, layout->size[0] - 1), y = random_int(&seed, 0, layout->size[1] - 1);
+        double at[2] = {nf_layout_position(layout, 0, x, 0), nf_layout_position(layout, 1, y, 0)};
+        double exact = INFINITY;
+        for (int disc = 0; disc < DISCS; disc++)
+            exact = fmin(exact, hypot(at[0] - discs[disc][0], at[1] - discs[disc][1]) - discs[disc][2]);
+        const float *texels = nf_grid_texels(grid);
+        // A side strays 0.00065 from the largest disc.
+        assert_near(texels[(layout->size[1] - 1 - y) * layout->size[0] + x], exact, 7e-4);
+        float alone;
+        assert_true(nf_sample(field, (nf_points){at, 1, NF_DOUBLE}, &alone, NULL, NULL, NULL));
+        assert_near(alone, exact, 7e-4);
+    }
+    nf_grid_free(grid);
+    nf_field_free(field);
+}
+
 static nf_field *load_shape(void *user, const char *path, nf_error *error)
 {
     (void)user, (void)error;
@@ -189,6 +230,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(grids_of_every_format_give_their_texels_back),
         cmocka_unit_test(images_and_outlines_agree_with_lone_points),
+        cmocka_unit_test(many_edges_bake_as_their_discs),
         cmocka_unit_test(extrusions_bake_as_they_sample),
     };
     return RUN_TESTS(tests);
