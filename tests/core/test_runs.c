@@ -165,17 +165,20 @@ static void many_edges_bake_as_their_discs(void **state)
             corners[at][1] = discs[disc][1] + discs[disc][2] * sin(6.283185 * i / CORNERS);
         }
     }
-    nf_field *field = nf_outline_create(&(nf_outline_part){.path = {verbs, ALL, *corners, ALL}}, 1, NULL, NULL);
+    nf_field *field =
+        nf_outline_create(&(nf_outline_part){.path = {verbs, ALL, *corners, ALL}}, 1, NULL, NULL);
     nf_bake_options options = nf_bake_defaults();
     options.resolution = is_quick() ? 1000 : 2000;
     nf_grid *grid = nf_bake(field, &options, NULL);
     const nf_layout *layout = &nf_grid_describe(grid)->layout;
     for (int i = 0; i < rounds(8000); i++) {
-        int x = random_int(&seed, 0, layout->size[0] - 1), y = random_int(&seed, 0, layout->size[1] - 1);
+        int x = random_int(&seed, 0, layout->size[0] - 1),
+            y = random_int(&seed, 0, layout->size[1] - 1);
         double at[2] = {nf_layout_position(layout, 0, x, 0), nf_layout_position(layout, 1, y, 0)};
         double exact = INFINITY;
         for (int disc = 0; disc < DISCS; disc++)
-            exact = fmin(exact, hypot(at[0] - discs[disc][0], at[1] - discs[disc][1]) - discs[disc][2]);
+            exact =
+                fmin(exact, hypot(at[0] - discs[disc][0], at[1] - discs[disc][1]) - discs[disc][2]);
         const float *texels = nf_grid_texels(grid);
         // A side strays 0.00065 from the largest disc.
         assert_near(texels[(layout->size[1] - 1 - y) * layout->size[0] + x], exact, 7e-4);
