@@ -32,6 +32,11 @@ static void write_gradients(const walk *work, nf_leaf *leaf, size_t start)
 
 static bool sample_leaf(const walk *work, size_t start, size_t count, nf_candidates candidates)
 {
+    // A search of the whole tree for one point takes as long as this many vectors against a box.
+    enum { SEARCH_COST = 40 };
+    if (candidates.level == 1 &&
+        candidates.count * nf_groups(count, LANE_COUNT) > SEARCH_COST * count)
+        candidates.level = work->surface->top;
     nf_leaf leaf;
     leaf.count = (int)count;
     leaf.wants_triangles = work->batch.gradients != NULL;
