@@ -1,9 +1,10 @@
 """Keywords to C structs, and C structs to records, by the tables that generate.py wrote."""
 
 import dataclasses
+import functools
 import operator
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import _nearfield as api
@@ -230,28 +231,39 @@ def record(struct: Any) -> Any:
     """A copy of a struct, or of the one that a pointer points to, as its dataclass."""
     if ffi.typeof(struct).kind == "pointer":
         struct = struct[0]
-    ctype = ffi.typeof(struct)
-    if _c_name(ctype) == "nf_names":
+    kind = _c_name(ffi.typeof(struct))
+    if kind == "nf_names":
         return tuple(map(string, struct.items[0 : struct.count] if struct.count else ()))
-    types, members = dict(ctype.fields), {}
-    for name, [(_, _, count)] in api.KEYWORDS[_c_name(ctype)].items():
-        value, member = getattr(struct, name), types[name].type
+    members = {}
+    for name, count, read in _members(ffi.typeof(struct)):
+        value = getattr(struct, name)
         if count:
-            members[name] = tuple(
-                _read(member.item, value[i]) for i in range(getattr(struct, count))
-            )
+            members[name] = tuple(read(value[i]) for i in range(getattr(struct, count)))
         else:
-            members[name] = _read(member, value)
-    return api.RECORDS[_c_name(ctype)](**members)
+            members[name] = read(value)
+    return api.RECORDS[kind](**members)
 
 
-def _read(ctype: Any, value: Any) -> Any:
+@functools.cache
+def _members(ctype: Any) -> list[tuple[str, Any, Any]]:
+    """Each one's name, the member that counts its items if any does, and how to read it or them."""
+    types = {name: field.type for name, field in ctype.fields}
+    return [
+        (name, count, _reader(types[name].item if count else types[name]))
+        for name, [(_, _, count)] in api.KEYWORDS[_c_name(ctype)].items()
+    ]
+
+
+def _reader(ctype: Any) -> Callable[[Any], Any]:
     if ctype.kind == "primitive":
-        return value
+        return lambda value: value
     if ctype.kind == "enum":
-        return name_of(_c_name(ctype), value)
-    if ctype.kind != "struct" and ctype.item.cname == "char":
-        return string(value)
+        return functools.partial(name_of, _c_name(ctype))
+    if ctype.kind == "struct":
+        return record
+    if ctype.item.cname == "char":
+        return string
     if ctype.kind == "array":
-        return tuple(_read(ctype.item, item) for item in value)
-    return record(value) if ctype.kind == "struct" or value != NULL else None
+        read = _reader(ctype.item)
+        return lambda items: tuple(map(read, items))
+    return lambda pointer: record(pointer) if pointer != NULL else None
