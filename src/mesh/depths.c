@@ -51,9 +51,11 @@ static bool is_heap(const nf_surface *surface)
 static occupant occupant_of(const nf_surface *surface, size_t triangle)
 {
     nf_corners corners;
-    for (int i = 0; i < 9; i++)
-        corners.at[i / 3].at[i % 3] =
-            (double)nf_surface_corner(surface, triangle, i / 3)->at[i % 3] / NF_LATTICE;
+    for (int corner = 0; corner < 3; corner++) {
+        const nf_vertex *vertex = nf_surface_corner(surface, triangle, corner);
+        for (int axis = 0; axis < 3; axis++)
+            corners.at[corner].at[axis] = (double)vertex->at[axis] / NF_LATTICE;
+    }
     // The normal of a needle is mostly rounding. Planes without one rule nothing out.
     nf_plane face = {corners.at[0], {{0}}};
     if (nf_area(&corners) > 1e-9)
@@ -111,7 +113,7 @@ static bool gather_crowd(const dividing *work, const crowd *parent, nf_point fix
     nf_losses_start(&losses);
     found->triangles = nf_arena_take(work->scratch, parent->count, sizeof *found->triangles);
     for (size_t i = 0; found->triangles && i < parent->count; i++) {
-        uint32_t index = parent->triangles ? parent->triangles[i] : (uint32_t)i;
+        uint32_t index = parent->triangles[i];
         const occupant *triangle = &work->occupants[index];
         if (!may_touch(triangle, centre, half_size))
             continue;
@@ -209,10 +211,14 @@ bool nf_find_depths(const nf_surface *surface, const uint32_t *convex_parts, con
     nf_arena scratch = {.allocator = zones->arena->allocator, .error = zones->arena->error};
     dividing work = {surface, convex_parts, host, .zones = zones, .scratch = &scratch};
     work.occupants = nf_arena_take(&scratch, surface->counts[0], sizeof *work.occupants);
-    for (size_t i = 0; work.occupants && i < surface->counts[0]; i++)
+    crowd all = {.count = surface->counts[0]};
+    all.triangles = nf_arena_take(&scratch, all.count, sizeof *all.triangles);
+    bool done = work.occupants && all.triangles;
+    for (uint32_t i = 0; done && i < all.count; i++) {
         work.occupants[i] = occupant_of(surface, i);
-    bool done = work.occupants && add_zone(&work, &(crowd){.count = surface->counts[0]},
-                                           NF_NO_SOUNDING, surface->bounds, 0);
+        all.triangles[i] = i;
+    }
+    done = done && add_zone(&work, &all, NF_NO_SOUNDING, surface->bounds, 0);
     nf_arena_clear(&scratch);
     return done;
 }

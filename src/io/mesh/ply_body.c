@@ -46,7 +46,7 @@ static inline double binary_number(const char *data, const nf_ply_type *type, bo
         return nf_read_real(data, type->size, big_endian);
     int64_t bits = (int64_t)(type->size == 4 ? nf_read_unsigned(data, 4, big_endian) // Unrolled.
                                              : nf_read_unsigned(data, type->size, big_endian));
-    int64_t sign = type->kind == NF_PLY_SIGNED ? (int64_t)1 << (8 * type->size - 1) : 0;
+    int64_t sign = type->kind == NF_PLY_SIGNED ? ((int64_t)1 << 8 * type->size) / 2 : 0;
     return (double)((bits ^ sign) - sign);
 }
 
