@@ -66,7 +66,8 @@ def pottery(meshes: int, path: Path) -> None:
     """Different vases, with ten instances of each."""
     scene = trimesh.Scene()
     for number in range(meshes):
-        scene.geometry[f"vase{number}"] = fluted(1000 + 4 * number, 3 + number % 5).apply_scale(0.3)
+        shape = fluted(1000, 3 + number % 5).apply_scale([0.3, 0.3 + 1e-4 * number, 0.3])
+        scene.geometry[f"vase{number}"] = shape
     for number, (x, z) in enumerate(places(10 * meshes, 2)):
         matrix = np.eye(4)
         matrix[[0, 2], 3] = 2 * x, 2 * z
