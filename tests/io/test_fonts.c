@@ -154,7 +154,7 @@ static void other_files_are_named_for_what_they_are(void **state)
     assert_font_refused("dot.bdf", (nf_font_options){0}, NF_ERROR_INPUT, "only bitmaps");
     assert_font_refused("strikes.ttf", (nf_font_options){0}, NF_ERROR_INPUT, "only bitmaps");
     assert_font_refused("absent.ttf", (nf_font_options){0}, NF_ERROR_FILE, "no such file");
-    assert_refused(DEJAVU, "nearfield atlas");
+    assert_refused(DEJAVU, "?text=Hello");
 }
 
 int main(void)
