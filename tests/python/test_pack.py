@@ -95,6 +95,15 @@ def test_default_resolutions_survive_a_wrong_unit(nearfield):
     assert volumes(40, count=1) == pytest.approx(50 * 40**0.5, rel=0.1)
 
 
+def test_small_props_do_not_inflate_the_buildings(nearfield):
+    scene = Gltf()
+    for i, size in enumerate([0.01] * 5 + [30] * 2):
+        corners = size * (1 + i / 100) * BALL.vertices
+        scene.node(scene.primitive(corners, BALL.faces), translation=[60 * i, 0, 0])
+    sides = [volume["size"][0] - 6 for volume in pack(nearfield, scene)["volumes"]]
+    assert max(sides) < 420  # Where 512 is the most.
+
+
 def test_equal_meshes_are_baked_once_and_resolution_follows_size(nearfield):
     scene = Gltf()
     scene.node(scene.primitive())

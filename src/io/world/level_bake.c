@@ -90,8 +90,12 @@ void nf_level_doubt_unit(nf_level *level)
         while (is_oversized(level) && are_most_over(level, SMALL_MESH))
             level->unit /= 2;
     } else if (!are_most_over(level, TINY_MESH)) {
+        double stated = level->unit;
         while (!are_most_over(level, SMALL_MESH) && level->unit < NF_MAX_COORDINATE)
             level->unit *= 2;
+        // The small meshes may be true props, among buildings that must not be blown up with them.
+        while (level->unit > stated && is_oversized(level))
+            level->unit /= 2;
     }
 }
 
