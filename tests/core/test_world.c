@@ -191,17 +191,20 @@ static double exact_travel(const soup *mesh, const nf_ray *ray, double depth, do
     return travel;
 }
 
-static void check_sphere(const soup *mesh, const nf_ray *ray, const nf_ray_hit *hit,
-                         double tolerance)
+/// Returns how far from touching the sphere stopped, or 0 if it met nothing.
+static double check_sphere(const soup *mesh, const nf_ray *ray, const nf_ray_hit *hit,
+                           double tolerance)
 {
     double travel = hit->instance < 0 ? ray->reach : hit->distance, centre[3];
     assert_true(exact_travel(mesh, ray, tolerance, travel) >= travel);
     if (hit->instance < 0)
-        return;
+        return 0;
     for (int axis = 0; axis < 3; axis++)
         centre[axis] = ray->origin[axis] + travel * ray->direction[axis];
-    assert_near(oracle_distance(mesh->corners, mesh->count, centre), ray->radius, tolerance);
+    double gap = oracle_distance(mesh->corners, mesh->count, centre) - ray->radius;
+    assert_near(gap, 0, tolerance);
     assert_near(oracle_distance(mesh->corners, mesh->count, hit->point), 0, tolerance);
+    return fabs(gap);
 }
 
 /// From within the band to several times the shape's size. The ring has many parts that are almost
@@ -212,7 +215,7 @@ static void spheres_stop_at_the_surface(void **state)
     enum { COUNT = 20 };
     uint64_t seed = 5;
     nf_world *world = empty_world();
-    int met = 0;
+    int met = 0, loose = 0;
     for (uint64_t round = 0; round < rounds(36); round++) {
         bool distorted = round % 2;
         nf_transform map = random_transform(&seed, 0, distorted);
@@ -233,12 +236,14 @@ static void spheres_stop_at_the_surface(void **state)
             if (i % 4 == 0)
                 assert_true(nf_world_cast(world, &rays[i], 1, &hits[i], NULL, NULL));
             met += hits[i].instance >= 0;
-            check_sphere(&mesh, &rays[i], &hits[i], (shape == SHEET ? 2 : 1.2) * VOXEL);
+            double tolerance = (shape == SHEET ? 2 : 1.2) * VOXEL;
+            loose += check_sphere(&mesh, &rays[i], &hits[i], tolerance) >= 0.7 * VOXEL;
         }
         nf_world_remove(world, instance, NULL);
         free(mesh.corners);
     }
     assert_true(met > (int)rounds(36) * COUNT / 3);
+    assert_true(loose < 0.1 * met);
     nf_world_free(world);
 }
 
