@@ -75,7 +75,7 @@ NF_API nf_load_options nf_load_defaults(void);
 /// A .nfw file is a world or a sparse volume, and needs no sidecar.
 /// A page of an atlas, with its layout beside it, is a grid whose unit is the texel. The layout
 /// stands for its first page. "Font.ttf?text=Hi" or "atlas.json?text=Hi" is as nf_load_string.
-/// Any other JPEG, .png or .npy file without a sidecar is an image: see nf_image_create.
+/// Any other JPEG, TGA, .png or .npy file without a sidecar is an image: see nf_image_create.
 /// An SVG becomes an outline or, if curves cannot say what it shows, an image's field. The image
 /// options apply to both. librsvg is opened on first use, stays open, and uses its own memory.
 NF_API nf_field *nf_load(const char *path, const nf_load_options *options, nf_error *error);
@@ -87,8 +87,8 @@ NF_API bool nf_is_svg_path(const char *path);
 /// It opens the files that it names.
 NF_API nf_field *nf_load_text(nf_source source, const nf_load_options *options, nf_error *error);
 
-/// Decodes a PNG or JPEG file, upright. Free it with nf_image_free and the same `host`, which may
-/// be NULL. The JPEG and deflate libraries use their own memory.
+/// Decodes a PNG, JPEG or TGA file, upright. Free it with nf_image_free and the same `host`, which
+/// may be NULL. The JPEG and deflate libraries use their own memory.
 NF_API bool nf_load_image(const char *path, nf_image *image, const nf_host *host, nf_error *error);
 NF_API void nf_image_free(nf_image *image, const nf_host *host);
 

@@ -48,7 +48,7 @@ def picture(call: Call, pixels: ArrayLike) -> Any:
 
 
 def load_image(path: api.Text) -> Array:
-    """The pixels of a PNG or JPEG file, upright: (height, width, channels)."""
+    """The pixels of a PNG, JPEG or TGA file, upright: (height, width, channels)."""
     call, image = Call(), ffi.new("nf_image *")
     call(lib.nf_load_image, _convert.path(path), image, call.host)
     owner = owned(image, lambda image: lib.nf_image_free(image, NULL))

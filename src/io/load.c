@@ -87,10 +87,11 @@ static nf_field *load_any(const char *path, const nf_load_options *options, nf_e
                      strcmp(file, path) == 0 ? '?' : '&');
         return NULL;
     }
-    nf_error_set(error, NF_ERROR_INPUT,
-                 "unknown file type; use a mesh (" NF_MESH_EXTENSIONS "), "
-                 "a formula (.glsl, .hlsl, .json or .vm), an image (.svg, .png, .jpg or .npy) or a "
-                 "baked volume (" NF_VOLUME_EXTENSIONS ")");
+    nf_error_set(
+        error, NF_ERROR_INPUT,
+        "unknown file type; use a mesh (" NF_MESH_EXTENSIONS "), "
+        "a formula (.glsl, .hlsl, .json or .vm), an image (.svg, .png, .jpg, .tga or .npy) "
+        "or a baked volume (" NF_VOLUME_EXTENSIONS ")");
     return NULL;
 }
 

@@ -3,7 +3,6 @@
 #include "fuzz.h"
 
 #include "io/batch/batch_record.h"
-#include "io/image/tga_image.h"
 #include "io/svg/svg_document.h"
 #include "io/svg/svg_paint.h"
 #include "io/world/nfw_file.h"
@@ -167,20 +166,6 @@ static bool read_mesh(fuzz_input *input)
     return read;
 }
 
-/// Only a mesh's textures can be TGA.
-static bool read_image(fuzz_input *input)
-{
-    if (!nf_path_has_extension(input->path, ".tga"))
-        return read_field(input);
-    const fuzz_file *file = input->files;
-    nf_whole_sink whole = nf_whole_sink_for(&input->options.host);
-    bool read = nf_is_tga(file->data, file->size)
-                    ? nf_tga_stream(file->data, file->size, &whole.sink, &input->error)
-                    : nf_image_stream(file->data, file->size, &whole.sink, &input->error);
-    nf_image_free(&whole.image, &input->options.host);
-    return read;
-}
-
 /// An atlas is laid out and kerned, and one of its glyphs baked.
 static bool read_font(fuzz_input *input)
 {
@@ -255,7 +240,7 @@ const fuzz_target *fuzz_target_named(const char *name)
         {"nfw", ".nfw ", read_world},
         {"sidecar", ".dds .png .npy ", read_field},
         {"volume", ".nrrd .vf .vdb .exr .png ", read_field},
-        {"image", ".png .jpg .tga ", read_image},
+        {"image", ".png .jpg .tga ", read_field},
         {"mesh", ".obj .stl .ply .off ", read_mesh},
         {"gltf", ".gltf .glb ", read_mesh},
         {"fbx", ".fbx ", read_mesh},

@@ -72,10 +72,21 @@ def test_damaged_pngs(nearfield, tmp_path):
         (png_bytes(MASK, 0, 1, size=(29, 22)), "inflate"),
         (png_bytes(MASK, 2, 4), "header"),
         (indexed, "palette"),
-        (b"RIFF....WEBP", "neither a PNG nor a JPEG"),
+        (b"RIFF....WEBP", "not a PNG, JPEG or TGA"),
     ]:
         (tmp_path / "in.png").write_bytes(contents)
         assert cause in nearfield.fails("info", "in.png")
+
+
+@pytest.mark.parametrize(
+    ("mode", "colour", "alpha"),
+    [("L", MASK, 1), ("P", MASK, 1), ("RGB", MASK, 1), ("RGBA", ~MASK, MASK), ("RGBA", MASK, 0)],
+)
+def test_tga(nearfield, tmp_path, mode, colour, alpha):
+    pixels = np.stack(np.broadcast_arrays(colour, colour, colour, alpha), -1).astype(np.uint8) * 255
+    image = Image.fromarray(pixels if mode == "RGBA" else pixels[..., :3].copy()).convert(mode)
+    image.save(tmp_path / "in.TGA", rle=mode != "RGB", orientation=1 if mode == "L" else -1)
+    assert_allclose(bake(nearfield, "in.TGA"), EXACT, atol=1e-5)
 
 
 def test_transparency_that_starts_in_the_last_pixel(nearfield):
@@ -160,7 +171,7 @@ def test_enormous_claims(nearfield, tmp_path):
         (tmp_path / "in.png").write_bytes(png_bytes(MASK, 0, 8, size=(side, side)))
         assert cause in nearfield.fails("bake", "in.png", "-o", "out.png")
     jpeg = (tmp_path / save(nearfield, MASK * np.uint8(255), "in.jpg")).read_bytes()
-    for side, cause in [(65000, "past the limit"), (30000, "damaged")]:
+    for side, cause in [(65000, "past the limit"), (30000, "cut off")]:
         claim = jpeg.replace(
             struct.pack(">BHH", 8, *MASK.shape), struct.pack(">BHH", 8, side, side)
         )

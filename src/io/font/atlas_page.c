@@ -28,7 +28,8 @@ static bool describe(const json_t *atlas, const nf_image *image, nf_grid_info *i
     return (image->size[0] == number(atlas, "width") && image->size[1] == number(atlas, "height") &&
             image->channels >= nf_distance_type_channels(info->encoding.type)) ||
            NF_FAIL(error, NF_ERROR_INPUT,
-                   "not the page that the layout beside it describes; make the atlas again");
+                   "not the page that the layout beside it describes; make the atlas again or, "
+                   "if this is another image, move that .json file away");
 }
 
 /// For TextMeshPro and BMFont, a single distance is in alpha, and the colour is white.

@@ -9,7 +9,8 @@
 
 bool nf_is_bitmap(const char *path)
 {
-    if (nf_path_has_extension(path, ".jpg") || nf_path_has_extension(path, ".jpeg"))
+    if (nf_path_has_extension(path, ".jpg") || nf_path_has_extension(path, ".jpeg") ||
+        nf_path_has_extension(path, ".tga"))
         return true;
     nf_path sidecar;
     return (nf_path_has_extension(path, ".png") || nf_path_has_extension(path, ".npy")) &&
@@ -44,6 +45,15 @@ static bool read_upright(const char *path, nf_image_sink *sink, nf_image *image,
     return read && nf_image_orient(image, sink->orientation, &sink->host->allocator, error);
 }
 
+/// A TGA is often saved with an alpha that nobody painted, which is 0 all over.
+static bool has_blank_alpha(const char *path, const nf_picker *picker)
+{
+    const uint8_t *values = picker->plane.pixels;
+    return nf_path_has_extension(path, ".tga") && picker->channel == NF_CHANNEL_ALPHA &&
+           values[0] == 0 &&
+           memcmp(values, values + 1, nf_size_pixels(picker->plane.size) - 1) == 0;
+}
+
 nf_field *nf_load_bitmap(const char *path, const nf_load_options *options, nf_error *error)
 {
     if (nf_path_has_extension(path, ".npy"))
@@ -53,7 +63,13 @@ nf_field *nf_load_bitmap(const char *path, const nf_load_options *options, nf_er
                      .wanted = options->image.channel};
     nf_image *plane = &to.picker.plane;
     nf_field *field = NULL;
-    if (read_upright(path, &to.sink, plane, error))
+    bool read = read_upright(path, &to.sink, plane, error);
+    if (read && to.wanted == NF_CHANNEL_AUTO && has_blank_alpha(path, &to.picker)) {
+        nf_image_free(plane, host);
+        to.wanted = NF_CHANNEL_BRIGHTNESS;
+        read = read_upright(path, &to.sink, plane, error);
+    }
+    if (read)
         field = nf_plane_to_field(plane, to.picker.channel, &options->image, host, error);
     nf_image_free(plane, host);
     return field;

@@ -4,7 +4,7 @@
 
 #include <nearfield/file.h>
 
-/// A JPEG, or a .png or .npy file with no sidecar to say that it was baked.
+/// A JPEG or TGA, or a .png or .npy file with no sidecar to say that it was baked.
 bool nf_is_bitmap(const char *path);
 
 nf_field *nf_load_bitmap(const char *path, const nf_load_options *options, nf_error *error);

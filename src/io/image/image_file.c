@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "io/buffer.h"
+#include "io/image/tga_image.h"
 
 bool nf_fail_as_cut_off_image(nf_error *error)
 {
@@ -21,8 +22,10 @@ bool nf_image_stream(const void *bytes, size_t size, nf_image_sink *sink, nf_err
         return nf_png_stream(bytes, size, sink, error);
     if (size >= 2 && memcmp(bytes, "\xFF\xD8", 2) == 0)
         return nf_jpeg_stream(bytes, size, sink, error);
+    if (nf_is_tga(bytes, size))
+        return nf_tga_stream(bytes, size, sink, error);
     return NF_FAIL(error, NF_ERROR_INPUT,
-                   "the image is neither a PNG nor a JPEG, whatever its name; export it as one");
+                   "not a PNG, JPEG or TGA image, whatever its name; export it as one");
 }
 
 static bool begin_whole(nf_image_sink *sink, const nf_image *shape, nf_error *error)

@@ -1,4 +1,4 @@
-// Decoding PNG and JPEG bytes. Errors leave it to the caller to name the file.
+// Decoding PNG, JPEG and TGA bytes. Errors leave it to the caller to name the file.
 #ifndef NF_IO_IMAGE_FILE_H
 #define NF_IO_IMAGE_FILE_H
 
@@ -16,8 +16,8 @@ struct nf_image_sink {
     int orientation;      ///< Set by the decoder to EXIF's 1 to 8.
 };
 
-/// Decodes a PNG or JPEG, told apart by its bytes, into rows as they are stored: textures on meshes
-/// ignore EXIF orientation. Palettes and colour keys are expanded.
+/// Decodes a PNG, JPEG or TGA, told apart by its bytes, into rows as they are stored: textures on
+/// meshes ignore EXIF orientation. Palettes and colour keys are expanded.
 bool nf_image_stream(const void *bytes, size_t size, nf_image_sink *sink, nf_error *error);
 
 /// Keeps every row. Its `image` has pixels to free once it has begun, even if decoding then fails.

@@ -2,7 +2,6 @@
 #include "base/error.h"
 #include "io/find_file.h"
 #include "io/image/image_file.h"
-#include "io/image/tga_image.h"
 #include "io/mesh/model.h"
 #include "raster/plane.h"
 
@@ -30,14 +29,7 @@ static bool decode(nf_model_texture *texture, nf_channel channel, nf_span file, 
 {
     alpha_sink self = {.sink = {.begin = begin, .take_row = take_row, .host = host},
                        .channel = channel};
-    const uint8_t *bytes = (const uint8_t *)file.start;
-    size_t size = nf_span_length(file);
-    bool is_tga = nf_is_tga(bytes, size);
-    if (!is_tga && !nf_span_skip(&(nf_span){file.start, file.end}, "\x89PNG") &&
-        !nf_span_skip(&(nf_span){file.start, file.end}, "\xFF\xD8"))
-        return NF_FAIL(error, NF_ERROR_INPUT, "not a PNG, JPEG or TGA image");
-    bool done = is_tga ? nf_tga_stream(bytes, size, &self.sink, error)
-                       : nf_image_stream(bytes, size, &self.sink, error);
+    bool done = nf_image_stream(file.start, nf_span_length(file), &self.sink, error);
     const nf_image *plane = &self.picker.plane;
     uint8_t *values = (uint8_t *)plane->pixels;
     if (!done) {
