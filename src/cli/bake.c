@@ -20,19 +20,17 @@
 
 static bool read_format(request *asked, argument given)
 {
-    return nf_format_from_name(given.text, &asked->bake.format) ||
-           refuse_value(given, given.option->value);
-}
-
-static bool read_type(request *asked, argument given)
-{
-    return nf_distance_type_from_name(given.text, &asked->bake.type) ||
-           refuse_value(given, given.option->value);
+    static const nf_format formats[] = {NF_FORMAT_F32, NF_FORMAT_F16, NF_FORMAT_U16, NF_FORMAT_U8};
+    int index;
+    if (!read_choice(given, &index))
+        return false;
+    asked->bake.format = formats[index];
+    return true;
 }
 
 static bool read_range(request *asked, argument given)
 {
-    if (strcmp(given.text, "full") != 0)
+    if (strcasecmp(given.text, "full") != 0)
         return read_positive(given, "a number of cells above 0, or 'full'", &asked->bake.range);
     asked->bake.range = NF_RANGE_FULL;
     return true;
@@ -79,7 +77,7 @@ static const option output_options[] = {
     {"--type", NULL, "sdf|msdf|mtsdf",
      "In 2D. msdf: three channels that keep an outline's\n"
      "corners. mtsdf: those, and the distance in alpha (sdf)",
-     read_type, 0},
+     read_distance_type, 0},
     {"--range", NULL, "R|full",
      "Integers hold 0.5 - distance / span; R is the span in\n"
      "cells (2D: 8; 3D: a quarter of the longest side, at\n"
@@ -262,7 +260,7 @@ exit_status bake_field(job *work, const nf_bake_options *typed, json_t **details
 {
     const request *asked = work->asked;
     if (asked->texture.bleed && (!nf_field_image(work->field) || nf_is_svg_path(asked->input))) {
-        COMPLAIN("%s: --bleed takes its colours from a PNG or JPEG image; leave it out",
+        COMPLAIN("%s: --bleed takes its colours from a PNG, JPEG or TGA image; leave it out",
                  asked->input);
         return STATUS_USAGE;
     }
@@ -365,8 +363,8 @@ const command bake_command = {
     .description =
         "Writes the signed distance at the centre of each cell of a grid to OUT, and what\n"
         "turns a texel back into a distance to OUT.json. INPUT is a mesh (.gltf, .glb,\n"
-        ".obj, .fbx, .stl, .ply, .off), an image (.svg, .png, .jpg, .npy) or a baked\n"
-        "file. Defaults are in parentheses.\n"
+        ".obj, .fbx, .stl, .ply, .off), an image (.svg, .png, .jpg, .tga, .npy) or a\n"
+        "baked file. Defaults are in parentheses.\n"
         "\n"
         "If OUT is a folder, this is a batch: INPUT may be a folder too, each input is\n"
         "baked on its own, and those that have not changed are skipped. If OUT is a file,\n"

@@ -5,6 +5,7 @@
 #include "values.h"
 
 #include <string.h>
+#include <strings.h>
 
 /// In the order of nf_engine.
 #define ENGINE_CHOICES "unreal|unity|godot|three|blender|houdini"
@@ -42,7 +43,7 @@ static bool read_unit(request *asked, argument given)
         double metres;
     } units[] = {{"m", 1}, {"cm", 0.01}, {"mm", 0.001}, {"in", 0.0254}, {"ft", 0.3048}};
     for (size_t i = 0; i < sizeof units / sizeof *units; i++) {
-        if (strcmp(given.text, units[i].name) == 0) {
+        if (strcasecmp(given.text, units[i].name) == 0) {
             asked->source_space.unit = units[i].metres;
             return true;
         }

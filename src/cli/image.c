@@ -3,6 +3,7 @@
 #include "values.h"
 
 #include <string.h>
+#include <strings.h>
 
 static const char *const channel_names[] = {[NF_CHANNEL_AUTO] = "auto",
                                             [NF_CHANNEL_ALPHA] = "alpha",
@@ -21,10 +22,10 @@ static bool read_channel(request *asked, argument given)
                   {"luma", NF_CHANNEL_BRIGHTNESS}, {"luminance", NF_CHANNEL_BRIGHTNESS},
                   {"grey", NF_CHANNEL_BRIGHTNESS}, {"gray", NF_CHANNEL_BRIGHTNESS}};
     for (size_t i = 0; i < sizeof others / sizeof *others; i++)
-        if (strcmp(given.text, others[i].name) == 0)
+        if (strcasecmp(given.text, others[i].name) == 0)
             given.text = channel_names[others[i].channel];
     for (nf_channel channel = NF_CHANNEL_AUTO; channel <= NF_CHANNEL_BLUE; channel++) {
-        if (strcmp(given.text, channel_names[channel]) == 0) {
+        if (strcasecmp(given.text, channel_names[channel]) == 0) {
             asked->load.image.channel = channel;
             return true;
         }

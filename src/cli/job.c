@@ -47,6 +47,25 @@ exit_status job_choose_device(job *work)
     return work->instruction_set ? STATUS_DONE : complain_of(&error);
 }
 
+/// A formula may read meshes, and among several inputs any other may be one.
+static bool require_mesh_for_options(const job *work)
+{
+    const request *asked = work->asked;
+    if (nf_field_is_mesh(work->field))
+        return true;
+    if (asked->load.sign != NF_SIGN_AUTO)
+        return REFUSE("%s: --sign is for meshes, and this file already has its signs; leave it out",
+                      asked->input);
+    if (nf_field_is_formula(work->field) || asked->batch.is_worker || asked->input_count > 1 ||
+        asked->picture.morph)
+        return true;
+    const char *name = asked->load.thickness > 0 ? "--thickness"
+                       : asked->bake.keep_thin   ? "--keep-thin"
+                       : asked->has_time         ? "--time"
+                                                 : NULL;
+    return !name || REFUSE("%s: %s is for meshes and formulas; leave it out", asked->input, name);
+}
+
 exit_status job_load(job *work)
 {
     exit_status status = job_choose_device(work);
@@ -67,13 +86,8 @@ exit_status job_load(job *work)
     if (status != STATUS_DONE)
         return status;
 
-    if (!require_image_for_options(work) || !check_asset(work))
+    if (!require_image_for_options(work) || !check_asset(work) || !require_mesh_for_options(work))
         return STATUS_USAGE;
-    if (options.sign != NF_SIGN_AUTO && !nf_field_is_mesh(work->field)) {
-        COMPLAIN("%s: --sign is for meshes, and this file already has its signs; leave it out",
-                 asked->input);
-        return STATUS_USAGE;
-    }
     return STATUS_DONE;
 }
 

@@ -4,6 +4,7 @@
 #include "values.h"
 
 #include <string.h>
+#include <strings.h>
 
 bool read_output(request *asked, argument given)
 {
@@ -18,15 +19,16 @@ static bool read_threads(request *asked, argument given)
 static bool read_device(request *asked, argument given)
 {
     static const char prefix[] = "opencl:";
-    asked->only_cpu = strcmp(given.text, "cpu") == 0;
-    asked->device_options.choice = strcmp(given.text, "gpu") == 0 ? NF_DEVICE_GPU : NF_DEVICE_AUTO;
+    asked->only_cpu = strcasecmp(given.text, "cpu") == 0;
+    asked->device_options.choice =
+        strcasecmp(given.text, "gpu") == 0 ? NF_DEVICE_GPU : NF_DEVICE_AUTO;
     double index;
-    if (strncmp(given.text, prefix, strlen(prefix)) == 0 &&
+    if (strncasecmp(given.text, prefix, strlen(prefix)) == 0 &&
         scan_numbers(given.text + strlen(prefix), &index, 1) == 1 &&
         is_whole(index, 0, NF_MAX_DEVICES - 1))
         asked->device_options = (nf_device_options){NF_DEVICE_OPENCL, .index = (int)index};
     return asked->only_cpu || asked->device_options.choice != NF_DEVICE_AUTO ||
-           strcmp(given.text, "auto") == 0 ||
+           strcasecmp(given.text, "auto") == 0 ||
            refuse_value(given, "auto, cpu, gpu, or a device of 'info --devices' such as opencl:0");
 }
 
@@ -107,6 +109,15 @@ bool read_bounds(request *asked, argument given)
         asked->bake.bounds.max[axis] = high;
     }
     asked->bake.has_bounds = true;
+    return true;
+}
+
+bool read_distance_type(request *asked, argument given)
+{
+    int index;
+    if (!read_choice(given, &index))
+        return false;
+    asked->bake.type = (nf_distance_type)(NF_SDF + index);
     return true;
 }
 

@@ -16,8 +16,9 @@ extern const option grid_options[];
 /// The reader for a command's own --output row.
 bool read_output(request *asked, argument given);
 
-/// The same for --bounds and --voxel, which they store among the options of a bake.
+/// The same for --bounds, --voxel and --type, which they store among the options of a bake.
 bool read_voxel(request *asked, argument given);
 bool read_bounds(request *asked, argument given);
+bool read_distance_type(request *asked, argument given);
 
 #endif

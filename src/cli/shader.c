@@ -123,15 +123,9 @@ static const option material_options[] = {
     {0},
 };
 
-static bool read_type(request *asked, argument given)
-{
-    return nf_distance_type_from_name(given.text, &asked->bake.type) ||
-           refuse_value(given, "sdf, msdf or mtsdf");
-}
-
 static const option channel_options[] = {
     {"--type", NULL, "sdf|msdf|mtsdf", "For 2D textures: the last two keep corners sharp (sdf)",
-     read_type, 0},
+     read_distance_type, 0},
     {0},
 };
 

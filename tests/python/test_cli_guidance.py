@@ -36,6 +36,9 @@ def props(tmp_path):
         ("bake box.obj -o a.glb", 2, "use 'nearfield mesh'"),
         ("bake typo.ttf -o a.png", 1, "typo.ttf: no such file"),
         ("bake font.ttf --string A --invert -o a.png", 2, "--invert is for bitmaps"),
+        ("bake paw.svg --thickness 2 -o a.png", 2, "--thickness is for meshes"),
+        ("bake paw.svg --keep-thin -o a.png", 2, "--keep-thin is for meshes"),
+        ("render paw.svg --time 2 -o a.png", 2, "--time is for meshes"),
         ("bake box.obj --face 1 -o a.png", 2, "add --string TEXT"),
         ("bake font.ttf?face=0 -o a.png", 1, "adding &text=Hello"),
         ("bake font.ttf?text=a骨 -o a.png", 1, "font.ttf: it has no U+9AA8"),
@@ -93,3 +96,22 @@ def test_the_debug_style_of_a_solid_is_its_middle_slice(nearfield, tmp_path):
     nearfield("render", "box.obj", "--style", "debug", "--size", 32, "-o", "a.png")
     nearfield("render", "box.obj", "--slice", "z=2.5", "--size", 32, "-o", "b.png")
     assert (tmp_path / "a.png").read_bytes() == (tmp_path / "b.png").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("source", "options"),
+    [
+        ("box.obj", "--format u16 --range full --source-unit mm --device cpu"),
+        ("paw.svg", "--type mtsdf --channel alpha"),
+    ],
+)
+def test_a_choice_may_be_in_capitals(nearfield, tmp_path, source, options):
+    capitals = [word if word[0] == "-" else word.upper() for word in options.split()]
+    nearfield("bake", source, "--res", 16, "-o", "a.npy", *options.split())
+    nearfield("bake", source, "--res", 16, "-o", "b.npy", *capitals)
+    assert (tmp_path / "a.npy").read_bytes() == (tmp_path / "b.npy").read_bytes()
+
+
+def test_a_meshs_options_pass_over_the_other_inputs_of_a_batch(nearfield, tmp_path):
+    nearfield("bake", "box.obj", "paw.svg", "-o", "out/", "--res", 16, "--keep-thin")
+    assert {path.name.split(".")[0] for path in (tmp_path / "out").iterdir()} >= {"box", "paw"}
