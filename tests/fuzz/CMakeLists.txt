@@ -31,3 +31,9 @@ list(REMOVE_ITEM nearfield_kernels nearfield_baseline)
 foreach(unused ${nearfield_kernels})
   target_compile_options(${unused} PRIVATE -O0 -fno-sanitize=all)
 endforeach()
+
+# No target reaches these, and they take minutes to compile with the sanitizers.
+set(src ${PROJECT_SOURCE_DIR}/src)
+file(GLOB unreached ${src}/render/*.c ${src}/surface/*.c ${src}/outline/fit*.c)
+set_source_files_properties(${unreached} DIRECTORY ${PROJECT_SOURCE_DIR}
+                            PROPERTIES COMPILE_OPTIONS "-O0;-fno-sanitize=all")
