@@ -330,6 +330,12 @@ static bool slice_card(nf_deck *deck, nf_card *card, const mapping *map)
     return true;
 }
 
+/// An island that covers texels but no space has nothing to cut, however often it is tiled.
+static bool is_collapsed(const footprint *island, const mapping *map)
+{
+    return map->area != 0 && (island->texel[0] == 0 || island->texel[1] == 0);
+}
+
 bool nf_deck_trace(nf_deck *deck, nf_arena *scratch)
 {
     size_t materials = deck->paint->material_count;
@@ -351,6 +357,10 @@ bool nf_deck_trace(nf_deck *deck, nf_arena *scratch)
     for (size_t i = 0; i < deck->count; i++) {
         nf_card *card = &deck->cards[i];
         mapping map = map_card(deck, card);
+        if (is_collapsed(&self.islands[card->island], &map)) {
+            card->pattern = EVERYTHING;
+            continue;
+        }
         bool is_linear =
             !map.material->alpha || map.material->cutoff > 1 || (fades(&map) && fabs(map.area) < 1);
         if (!(is_linear ? slice_card(deck, card, &map) : cut_card(&self, card, &map)) ||

@@ -377,3 +377,11 @@ def test_alpha_blend_mode_test(nearfield, shared_data):
     assert blend == pytest.approx(middle)
     assert low - middle == pytest.approx(middle - high, rel=0.03)
     assert high < middle < low < whole
+
+
+def test_a_card_with_no_area_is_not_cut(nearfield):
+    made = Gltf()
+    line = CARD * [0, 1, 0]
+    made.node(made.primitive())
+    made.node(made.primitive(line, CARD_FACES, made.masked(DISC), TEXCOORD_0=CARD_UVS * [500, 1]))
+    assert nearfield.report("info", made.save(nearfield))["degenerate_triangles"] == 2
