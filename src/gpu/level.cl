@@ -22,6 +22,8 @@ typedef struct nf_brick_store {
 
 #include "portable/bricks.h"
 #include "portable/instance.h"
+
+// These need the two above.
 #include "portable/cast.h"
 #include "portable/shadows.h"
 #include "portable/world.h"

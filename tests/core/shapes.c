@@ -65,6 +65,19 @@ void add_torus(soup *mesh, int around, int across, double bumps)
     }
 }
 
+void add_wreck(soup *mesh, int around, int across)
+{
+    add_torus(mesh, around, across, 0.4);
+    mesh->count -= 3;
+    add_box(mesh, (nf_box){{0, -0.5, -0.1}, {0.7, -0.4, 0}});
+    add_box(mesh, (nf_box){{0, -0.5, 0}, {0.6, -0.4, 0.01}});
+    add_triangle(mesh, (double[]){0, 0, 0.5}, (double[]){0.5, -0.5, 0.5}, (double[]){0, -0.5, 0.6});
+    size_t first = mesh->count;
+    add_octahedron(mesh, 0.2);
+    flip_triangles(mesh, first);
+    mesh->corners[9 * first] += 1e-4;
+}
+
 void flip_triangles(soup *mesh, size_t first)
 {
     for (double *at = mesh->corners + 9 * first; at < mesh->corners + 9 * mesh->count; at += 9) {

@@ -20,6 +20,9 @@ void add_octahedron(soup *mesh, double radius);
 /// Around the z axis and within -1..1, with `bumps` the share by which its tube's radius varies.
 void add_torus(soup *mesh, int around, int across, double bumps);
 
+/// That torus with a hole, among boxes that touch, a sheet and a cracked, inverted octahedron.
+void add_wreck(soup *mesh, int around, int across);
+
 void flip_triangles(soup *mesh, size_t first);
 void move_triangles(soup *mesh, size_t first, double scale, const double shift[3]);
 void turn_triangles(soup *mesh, size_t first, uint64_t *seed);

@@ -16,16 +16,7 @@ static int make_mesh(void **state)
 {
     (void)state;
     mesh = (soup){0};
-    add_torus(&mesh, 130, 70, 0.4);
-    mesh.count -= 3;
-    add_box(&mesh, (nf_box){{0, -0.5, -0.1}, {0.7, -0.4, 0}});
-    add_box(&mesh, (nf_box){{0, -0.5, 0}, {0.6, -0.4, 0.01}});
-    add_triangle(&mesh, (double[]){0, 0, 0.5}, (double[]){0.5, -0.5, 0.5},
-                 (double[]){0, -0.5, 0.6});
-    size_t first = mesh.count;
-    add_octahedron(&mesh, 0.2);
-    flip_triangles(&mesh, first);
-    mesh.corners[9 * first] += 1e-4;
+    add_wreck(&mesh, 130, 70);
     return 0;
 }
 

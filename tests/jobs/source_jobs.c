@@ -75,16 +75,7 @@ static bool load_points(trial *self)
 static soup dirty_mesh(int side)
 {
     soup mesh = {0};
-    add_torus(&mesh, 3 * side, 2 * side, 0.4);
-    mesh.count -= 3;
-    add_box(&mesh, (nf_box){{0, -0.5, -0.1}, {0.7, -0.4, 0}});
-    add_box(&mesh, (nf_box){{0, -0.5, 0}, {0.6, -0.4, 0.01}});
-    add_triangle(&mesh, (double[]){0, 0, 0.5}, (double[]){0.5, -0.5, 0.5},
-                 (double[]){0, -0.5, 0.6});
-    size_t first = mesh.count;
-    add_octahedron(&mesh, 0.2);
-    flip_triangles(&mesh, first);
-    mesh.corners[9 * first] += 1e-4;
+    add_wreck(&mesh, 3 * side, 2 * side);
     // Over a gap between two blocks lies a floor, and on one stands a low prop with no bottom.
     add_box(&mesh, (nf_box){{2, 0, 0}, {3, 1, 1}});
     add_box(&mesh, (nf_box){{3.05, 0, 0}, {4, 1, 1}});
