@@ -382,8 +382,8 @@ static bool may_cover(const nf_corners *triangle, nf_point point, double margin)
     bool covers = true;
     for (int axis = 0; axis < 2; axis++) {
         double a = at[0].at[axis], b = at[1].at[axis], c = at[2].at[axis];
-        covers &= (nf_min(a, nf_min(b, c)) <= point.at[axis] + margin) &
-                  (nf_max(a, nf_max(b, c)) >= point.at[axis] - margin);
+        covers &= nf_min(a, nf_min(b, c)) <= point.at[axis] + margin;
+        covers &= nf_max(a, nf_max(b, c)) >= point.at[axis] - margin;
     }
     return covers;
 }
