@@ -2,7 +2,6 @@
 
 import functools
 import os
-import uuid
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, closing
@@ -42,13 +41,13 @@ class BatchReport:
 
 
 @functools.lru_cache(maxsize=4)
-def _folders(batch: uuid.UUID) -> Any:
+def _folders(batch: bytes) -> Any:
     """The listings of folders that one batch's loads share within a process."""
     return Call()(lib.nf_folder_cache_create, NULL, free=lib.nf_folder_cache_free)
 
 
 def _bake_item(
-    item: api.BatchItem, batch: uuid.UUID, loading: dict[str, Any], baking: BakeToOptions
+    item: api.BatchItem, batch: bytes, loading: dict[str, Any], baking: BakeToOptions
 ) -> tuple[str, bytes]:
     """Runs wherever the executor puts it. Returns the output and its receipt."""
     host = {name: value for name, value in baking.items() if name in HOST_KEYWORDS}
@@ -177,7 +176,7 @@ def bake_batch(
             baking["threads"] = max(1, threads // max(1, len(stale)))
             executor = stack.enter_context(ThreadPoolExecutor(threads))
         outcomes = stack.enter_context(
-            closing(_outcomes(executor, stale, uuid.uuid4(), loading, baking))
+            closing(_outcomes(executor, stale, os.urandom(16), loading, baking))
         )
         for done, (number, outcome) in enumerate(outcomes, 1):
             if isinstance(outcome, BaseException):
