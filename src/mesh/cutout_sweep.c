@@ -21,8 +21,10 @@ typedef struct span {
 
 typedef struct sweep {
     const nf_sweep_corner *corners;
-    span *spans; ///< From left to right.
-    size_t span_count;
+    /// From left to right, with all the unused room as a gap after the first `before_gap`. The gap
+    /// follows the corners along a row, so that adding or removing a span moves few others.
+    span *spans;
+    size_t span_count, before_gap, capacity;
     chain_link *spare_links;
     nf_sweep_result *result;
 } sweep;
@@ -47,6 +49,25 @@ static bool is_right_of(const sweep *self, const span *stretch, int edge, uint32
 {
     return corner != stretch->goals[edge] &&
            area(self, stretch->ends[edge]->corner, stretch->goals[edge], corner) < 0;
+}
+
+static const span *span_at(const sweep *self, size_t place)
+{
+    return &self->spans[place < self->before_gap ? place
+                                                 : self->capacity - self->span_count + place];
+}
+
+/// Brings the span at `place`, and the next, before the gap.
+static void move_gap(sweep *self, size_t place)
+{
+    size_t from = self->before_gap,
+           to = place + 2 < self->span_count ? place + 2 : self->span_count;
+    span *front = self->spans, *back = front + self->capacity - self->span_count;
+    if (to > from)
+        memmove(front + from, back + from, (to - from) * sizeof *front);
+    else
+        memmove(back + to, front + to, (from - to) * sizeof *front);
+    self->before_gap = to;
 }
 
 static chain_link *new_link(sweep *self, uint32_t corner)
@@ -81,7 +102,8 @@ static void open_edges(sweep *self, size_t place, uint32_t corner)
     uint32_t left = ahead[swapped], right = ahead[!swapped];
     span *stretch = &self->spans[place];
     bool within = place < self->span_count && is_right_of(self, stretch, LEFT, corner);
-    memmove(stretch + 1, stretch, (self->span_count++ - place) * sizeof *stretch);
+    memmove(stretch + 1, stretch, (self->before_gap++ - place) * sizeof *stretch);
+    self->span_count++;
     if (!within) {
         chain_link *only = new_link(self, corner);
         *stretch = (span){{only, only}, only, {left, right}};
@@ -117,7 +139,8 @@ static bool close_edges(sweep *self, size_t place, uint32_t corner)
         stretch->goals[RIGHT] = stretch[1].goals[RIGHT];
     }
     memmove(&self->spans[place], &self->spans[place + 1],
-            (--self->span_count - place) * sizeof *stretch);
+            (--self->before_gap - place) * sizeof *stretch);
+    self->span_count--;
     return true;
 }
 
@@ -126,11 +149,12 @@ static bool pass_corner(sweep *self, uint32_t corner, const bool *passed)
     size_t place = 0;
     for (size_t end = self->span_count; place < end;) {
         size_t middle = (place + end) / 2;
-        if (is_right_of(self, &self->spans[middle], RIGHT, corner))
+        if (is_right_of(self, span_at(self, middle), RIGHT, corner))
             place = middle + 1;
         else
             end = middle;
     }
+    move_gap(self, place);
     const uint32_t *neighbours = self->corners[corner].neighbours;
     int behind = passed[neighbours[0]] + passed[neighbours[1]];
     if (behind == 0) {
@@ -157,6 +181,7 @@ bool nf_sweep_triangulate(const nf_sweep_corner *corners, size_t count, nf_sweep
         (nf_sweep_result){.triangles = nf_arena_take(scratch, 3 * count, sizeof(uint32_t[3]))};
     sweep self = {.corners = corners,
                   .spans = nf_arena_take(scratch, count + 1, sizeof(span)),
+                  .capacity = count + 1,
                   .spare_links = nf_arena_take(scratch, 3 * count, sizeof(chain_link)),
                   .result = result};
     event *events = nf_arena_take(scratch, count, sizeof *events);
