@@ -193,7 +193,7 @@ exit_status bake_frames(job *work, const nf_bake_options *typed, json_t **detail
                                   .device = asked->device,
                                   .cancelled = self.shown.cancelled,
                                   .user = &self};
-    nf_bake_report baked;
+    nf_bake_report baked = {0};
     nf_error error;
     nf_save_options save = asked->texture.save;
     save.group = nf_file_group_create(NULL, &error);
