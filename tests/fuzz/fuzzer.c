@@ -9,8 +9,6 @@
 
 int LLVMFuzzerInitialize(int *count, char ***arguments);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-// NOLINTNEXTLINE(bugprone-reserved-identifier, cert-dcl*, readability-identifier-naming)
-NF_VISIBLE const char *__lsan_default_suppressions(void);
 
 static const fuzz_target *target;
 
@@ -27,11 +25,4 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     fuzz_run(target, data, size, PATIENCE);
     return 0;
-}
-
-/// Assimp, the only C++ here, leaks a little when it refuses a file.
-// NOLINTNEXTLINE(bugprone-reserved-identifier, cert-dcl*, readability-identifier-naming)
-NF_VISIBLE const char *__lsan_default_suppressions(void)
-{
-    return "leak:libstdc++\n";
 }

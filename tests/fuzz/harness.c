@@ -137,3 +137,13 @@ bool fuzz_run(const fuzz_target *target, const uint8_t *data, size_t size, doubl
         free(input.files[i].data);
     return accepted;
 }
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier, cert-dcl*, readability-identifier-naming)
+NF_VISIBLE const char *__lsan_default_suppressions(void);
+
+/// Assimp, the only C++ here, leaks a little when it refuses a file or animates a blend shape.
+// NOLINTNEXTLINE(bugprone-reserved-identifier, cert-dcl*, readability-identifier-naming)
+NF_VISIBLE const char *__lsan_default_suppressions(void)
+{
+    return "leak:libstdc++\nleak:libassimp\n";
+}
